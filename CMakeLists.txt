@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(basalt VERSION 0.1.0 DESCRIPTION "Batched dense and band linear algebra" LANGUAGES C CXX)
+
+set(BASALT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
+set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and one size class of each schedule")
+option(BASALT_PROGRAMS "Build the command line, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(BASALT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt 9 REQUIRED)
+
+include(cmake/BuildFlags.cmake)
+add_subdirectory(src)

@@ -1,0 +1,12 @@
+# basalt_warnings is for every target of the project; basalt_internal for those that compile src/.
+add_library(basalt_warnings INTERFACE)
+target_compile_options(basalt_warnings INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic>)
+
+add_library(basalt_internal INTERFACE)
+target_link_libraries(basalt_internal INTERFACE basalt_warnings)
+target_include_directories(basalt_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+# A parent project's -ffast-math must not reach the kernels.
+target_compile_options(basalt_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math -ffp-contract=fast>)
+if(BASALT_KERNELS STREQUAL "minimal")
+  target_compile_definitions(basalt_internal INTERFACE BASALT_MINIMAL_KERNELS)
+endif()

@@ -1,0 +1,10 @@
+// The whole C++ interface of the batched library.
+#pragma once
+
+#include <basalt/band.hpp>
+#include <basalt/buffer.hpp>
+#include <basalt/error.hpp>
+#include <basalt/queue.hpp>
+#include <basalt/types.hpp>
+#include <basalt/variants.hpp>
+#include <basalt/views.hpp>

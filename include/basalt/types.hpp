@@ -1,0 +1,39 @@
+#pragma once
+
+#include <complex>
+#include <concepts>
+#include <cstdint>
+
+namespace basalt {
+
+using Index = std::int64_t;
+/// A 1-based row number, as in LAPACK's ipiv.
+using Pivot = std::int32_t;
+/// One member's outcome, as in LAPACK's info.
+using Info = std::int32_t;
+
+enum class Op : char { NoTrans = 'N', Trans = 'T', ConjTrans = 'C' };
+
+/// The four scalar types, by their BLAS letters.
+enum class Precision : char { S = 's', D = 'd', C = 'c', Z = 'z' };
+
+template <class T>
+concept Scalar = std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, std::complex<float>> ||
+                 std::same_as<T, std::complex<double>>;
+
+template <Scalar T>
+inline constexpr Precision precision_of = std::same_as<T, float>                 ? Precision::S
+                                          : std::same_as<T, double>              ? Precision::D
+                                          : std::same_as<T, std::complex<float>> ? Precision::C
+                                                                                 : Precision::Z;
+
+/// Calls `function.operator()<T>()` with the scalar type of a precision known only at run time.
+template <class Function>
+decltype(auto) with_scalar(Precision precision, const Function& function) {
+  if (precision == Precision::S) return function.template operator()<float>();
+  if (precision == Precision::D) return function.template operator()<double>();
+  if (precision == Precision::C) return function.template operator()<std::complex<float>>();
+  return function.template operator()<std::complex<double>>();
+}
+
+}  // namespace basalt

@@ -1,0 +1,93 @@
+// Views of batches. They own nothing and are checked by the routine that receives them.
+#pragma once
+
+#include <basalt/types.hpp>
+
+#include <type_traits>
+
+namespace basalt {
+
+enum class Layout : char { Strided, Pointers };
+
+/// Where each member of a batch begins. Made by `strided` or `pointers`.
+template <class T>
+struct Batch {
+  Layout layout = Layout::Strided;
+  T* first = nullptr;
+  Index stride = 0;
+  T* const* addresses = nullptr;
+  Index count = 0;
+
+  operator Batch<const T>() const { return {layout, first, stride, addresses, count}; }
+};
+
+/// Member i begins at `first + i * stride`.
+template <class T>
+Batch<T> strided(T* first, Index stride, Index count) {
+  return {.layout = Layout::Strided, .first = first, .stride = stride, .count = count};
+}
+
+/// Member i begins at `addresses[i]`. The array lies on the same device as the members.
+template <class T>
+Batch<T> pointers(T* const* addresses, Index count) {
+  return {.layout = Layout::Pointers, .addresses = addresses, .count = count};
+}
+
+template <class T>
+struct VectorBatch {
+  Batch<T> members;
+  Index size = 0;
+
+  /// Members that lie back to back.
+  static VectorBatch packed(T* data, Index size, Index count) { return {strided(data, size, count), size}; }
+
+  operator VectorBatch<const T>() const { return {members, size}; }
+};
+
+/// Column-major matrices: entry (i, j) of a member is at `i + j * ld`.
+template <class T>
+struct MatrixBatch {
+  Batch<T> members;
+  Index rows = 0;
+  Index columns = 0;
+  Index ld = 0;
+
+  /// Members that lie back to back, with no padding.
+  static MatrixBatch packed(T* data, Index rows, Index columns, Index count) {
+    return {strided(data, rows * columns, count), rows, columns, rows > 0 ? rows : 1};
+  }
+
+  operator MatrixBatch<const T>() const { return {members, rows, columns, ld}; }
+};
+
+/// The least leading dimension of a band matrix: its diagonals, below kl rows for the fill-in of pivoting.
+constexpr Index band_rows(Index kl, Index ku) { return 2 * kl + ku + 1; }
+
+/// Where entry (i, j) lies in a band matrix's array, counting from 0.
+constexpr Index band_offset(Index i, Index j, Index kl, Index ku, Index ld) {
+  return kl + ku + i - j + j * ld;
+}
+
+/// Band matrices with kl subdiagonals and ku superdiagonals, in the storage of LAPACK's gbtrf.
+template <class T>
+struct BandBatch {
+  Batch<T> members;
+  Index rows = 0;
+  Index columns = 0;
+  Index kl = 0;
+  Index ku = 0;
+  Index ld = 0;
+
+  /// Square members that lie back to back, with no padding.
+  static BandBatch packed(T* data, Index n, Index kl, Index ku, Index count) {
+    return {strided(data, band_rows(kl, ku) * n, count), n, n, kl, ku, band_rows(kl, ku)};
+  }
+
+  operator BandBatch<const T>() const { return {members, rows, columns, kl, ku, ld}; }
+};
+
+/// A read-only view, whose scalar type follows from the call's other arguments.
+template <template <class> class View, class T>
+using Input = std::type_identity_t<View<const T>>;
+
+}  // namespace basalt

@@ -1,0 +1,12 @@
+add_library(basalt SHARED
+  core/queue.cpp
+  tuning/table.cpp tuning/cpu_rules.cpp tuning/gpu_rules.cpp
+  batch/band.cpp batch/check.cpp batch/devices.cpp batch/variants.cpp)
+add_library(basalt::basalt ALIAS basalt)
+target_compile_features(basalt PUBLIC cxx_std_20)
+target_include_directories(basalt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(basalt PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt)
+set_target_properties(basalt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_subdirectory(cpu)
+add_subdirectory(gpu)

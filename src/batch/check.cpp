@@ -1,0 +1,121 @@
+#include "batch/check.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/misuse.hpp"
+
+namespace basalt {
+namespace {
+
+/// Whether `steps` steps of `step` elements stay within what a pointer can span.
+bool addressable(Index steps, Index step, std::size_t element_bytes) {
+  Index elements = 0;
+  Index bytes = 0;
+  return !__builtin_mul_overflow(steps, step, &elements) &&
+         !__builtin_mul_overflow(elements, 4 * element_bytes, &bytes);
+}
+
+/// Members may lie in each other's padding, so a short stride alone proves no overlap.
+bool members_overlap(const Arrays& arrays) {
+  const Index stride = std::abs(arrays.members.stride());
+  const Index extent = (arrays.columns - 1) * arrays.ld + arrays.rows;
+  for (Index apart = 1; apart < arrays.count && apart * stride < extent; ++apart) {
+    const Index row = apart * stride % arrays.ld;
+    if (row < arrays.rows || arrays.ld - row < arrays.rows) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Check::op(std::string_view argument, Op value) const {
+  if (value == Op::NoTrans || value == Op::Trans || value == Op::ConjTrans) return;
+  const auto letter = static_cast<char>(value);
+  refuse(to_string(routine_), argument, fmt::format("{:?}", std::string_view(&letter, 1)), "be N, T or C");
+}
+
+void Check::size(std::string_view argument, Index value, Index most) const {
+  if (value < 0) refuse(to_string(routine_), argument, value, "not be negative");
+  if (value > most) refuse(to_string(routine_), argument, value, fmt::format("be at most {}", most));
+}
+
+void Check::at_least(std::string_view argument, Index value, Index least, std::string_view meaning) const {
+  if (value >= least) return;
+  refuse(to_string(routine_), argument, value, fmt::format("be at least {} = {}", meaning, least));
+}
+
+void Check::equal(std::string_view argument, Index value, Index expected, std::string_view meaning) const {
+  if (value == expected) return;
+  refuse(to_string(routine_), argument, value, fmt::format("equal {} = {}", meaning, expected));
+}
+
+void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
+                   Access access) const {
+  equal(names.count, arrays.count, count_, "the count");
+  const bool is_empty = arrays.rows == 0 || arrays.columns == 0 || count_ <= 0;
+  const bool is_strided = arrays.members.layout() == Layout::Strided;
+  // A GPU loads a complex number in one piece, so there it must be aligned to its whole size.
+  const bool on_host = backend_.family() != DeviceFamily::Gpu;
+  const std::size_t alignment = on_host ? arrays.host_alignment : arrays.element_bytes;
+  if (!is_empty) pointer(names.array, arrays.members.base(), is_strided ? alignment : alignof(void*));
+  at_least(names.ld, arrays.ld, std::max<Index>(arrays.rows, 1), rows_meaning);
+  if (is_empty) return;
+  if (!addressable(arrays.columns, arrays.ld, arrays.element_bytes)) {
+    refuse(to_string(routine_), names.ld, arrays.ld, "keep a member within the address space");
+  }
+  if (is_strided) {
+    strides(names, arrays, access);
+  } else if (on_host) {
+    host_pointers(names.array, arrays.members, access);
+  }
+}
+
+void Check::info(std::span<Info> info) const {
+  if (count_ <= 0) return;
+  pointer("info", info.data(), alignof(Info));
+  at_least("info.size", std::ssize(info), count_, "the count");
+}
+
+void Check::pointer(std::string_view argument, const void* address, std::size_t alignment) const {
+  if (address == nullptr) refuse(to_string(routine_), argument, "null", "point to an array");
+  if ((reinterpret_cast<std::uintptr_t>(address) & (alignment - 1)) != 0) {
+    refuse(to_string(routine_), argument, address, fmt::format("be aligned to {} bytes", alignment));
+  }
+  if (!backend_.reaches(address)) {
+    refuse(to_string(routine_), argument, address,
+           fmt::format("point to memory that the queue's device ({}) can reach", backend_.device().name));
+  }
+}
+
+void Check::strides(const ArrayNames& names, const Arrays& arrays, Access access) const {
+  if (count_ == 1) return;
+  const Index stride = arrays.members.stride();
+  if (!addressable(count_ - 1, stride, arrays.element_bytes)) {
+    refuse(to_string(routine_), names.stride, stride, "keep the batch within the address space");
+  }
+  if (access == Access::Write && members_overlap(arrays)) {
+    refuse(to_string(routine_), names.stride, stride,
+           fmt::format("keep the members of an output apart, as {} would", arrays.columns * arrays.ld));
+  }
+}
+
+void Check::host_pointers(std::string_view argument, const Members& members, Access access) const {
+  const void* previous = nullptr;
+  for (Index member = 0; member < count_; ++member) {
+    const void* address = members.at<const char>(member);
+    if (address == nullptr) {
+      refuse(to_string(routine_), argument, fmt::format("null at member {}", member), "point to an array");
+    }
+    if (access == Access::Write && address == previous) {
+      refuse(to_string(routine_), argument,
+             fmt::format("{} at members {} and {}", address, member - 1, member),
+             "keep the members of an output apart");
+    }
+    previous = address;
+  }
+  pointer(argument, previous, 1);
+}
+
+}  // namespace basalt

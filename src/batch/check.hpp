@@ -1,0 +1,78 @@
+// Argument checks that every batched routine shares. Each throws an Error, or does nothing.
+#pragma once
+
+#include <basalt/queue.hpp>
+#include <basalt/variants.hpp>
+#include <basalt/views.hpp>
+
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <string_view>
+
+#include "core/backend.hpp"
+
+namespace basalt {
+
+enum class Access : char { Read, Write };
+
+/// What messages call an array and the numbers that describe it.
+struct ArrayNames {
+  std::string_view array;
+  std::string_view ld;
+  std::string_view stride;
+  std::string_view count;
+};
+
+/// A batch of column-major arrays of any element type.
+struct Arrays {
+  template <class T>
+  Arrays(const Batch<T>& batch, Index rows, Index columns, Index ld)
+      : members(batch),
+        count(batch.count),
+        rows(rows),
+        columns(columns),
+        ld(ld),
+        element_bytes(sizeof(T)),
+        host_alignment(alignof(T)) {}
+
+  Members members;
+  Index count;
+  Index rows;
+  Index columns;
+  Index ld;
+  std::size_t element_bytes;
+  std::size_t host_alignment;
+};
+
+class Check {
+ public:
+  /// Row numbers must fit in a Pivot or an Info.
+  static constexpr Index largest_order = std::numeric_limits<Pivot>::max();
+
+  Check(const Queue& queue, Routine routine, Index count)
+      : backend_(queue.backend()), routine_(routine), count_(count) {}
+
+  void op(std::string_view argument, Op value) const;
+  void size(std::string_view argument, Index value, Index most = largest_order) const;
+  /// `meaning` says where the bound comes from, as in "2*kl + ku + 1".
+  void at_least(std::string_view argument, Index value, Index least, std::string_view meaning) const;
+  void equal(std::string_view argument, Index value, Index expected, std::string_view meaning) const;
+
+  /// The count, pointer, leading dimension and stride. `rows_meaning` names the least leading dimension.
+  void arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
+              Access access) const;
+  void info(std::span<Info> info) const;
+  void count() const { size("count", count_, std::numeric_limits<Index>::max()); }
+
+ private:
+  void pointer(std::string_view argument, const void* address, std::size_t alignment) const;
+  void strides(const ArrayNames& names, const Arrays& arrays, Access access) const;
+  void host_pointers(std::string_view argument, const Members& members, Access access) const;
+
+  const Backend& backend_;
+  Routine routine_;
+  Index count_;
+};
+
+}  // namespace basalt

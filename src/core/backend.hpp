@@ -1,0 +1,44 @@
+#pragma once
+
+#include <basalt/queue.hpp>
+#include <basalt/variants.hpp>
+
+#include <cstddef>
+#include <span>
+
+#include "core/calls.hpp"
+
+namespace basalt {
+
+/// The kinds of device that have a tuning table of their own.
+enum class DeviceFamily : char { CpuBaseline, CpuAvx2, CpuAvx512, Gpu };
+
+/// What stands behind a Queue. It launches kernels and moves memory; it checks no arguments.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual Device device() const = 0;
+  [[nodiscard]] virtual DeviceFamily family() const = 0;
+
+  /// Null if there is not enough memory.
+  [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void copy(const void* from, void* to, std::size_t bytes) = 0;
+  virtual void set_to_zero(void* memory, std::size_t bytes) = 0;
+  virtual void sync() = 0;
+  /// Whether this device's kernels can read `address`.
+  [[nodiscard]] virtual bool reaches(const void* address) const = 0;
+
+  /// Every variant that this back end has, for any routine.
+  [[nodiscard]] virtual std::span<const Variant> variants() const = 0;
+  /// Whether `variant`, one of `variants()`, can run `problem`.
+  [[nodiscard]] virtual bool supports(const Problem& problem, const Variant& variant) const = 0;
+
+  virtual void run(const BandCall& call, const Variant& variant) = 0;
+};
+
+}  // namespace basalt

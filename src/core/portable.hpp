@@ -1,0 +1,28 @@
+// What lets one text compile for every CPU instruction set and for GPUs.
+#pragma once
+
+// The build compiles kernels once a target, each time in a namespace of that name, so that the linker never
+// takes one target's copy of an inline function for another's.
+#ifndef BASALT_TARGET
+#define BASALT_TARGET generic
+#endif
+
+#ifdef __CUDACC__
+#define BASALT_INLINE __host__ __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__)
+#define BASALT_INLINE inline
+#else
+#define BASALT_INLINE inline __attribute__((always_inline))
+#endif
+
+// Loops over arrays that must stay in registers.
+#if defined(__CUDA_ARCH__)
+#define BASALT_UNROLL _Pragma("unroll")
+#define BASALT_NO_UNROLL _Pragma("unroll 1")
+#elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || defined(BASALT_EMULATED_GPU)
+#define BASALT_UNROLL
+#define BASALT_NO_UNROLL
+#else
+#define BASALT_UNROLL _Pragma("GCC unroll 64")
+#define BASALT_NO_UNROLL _Pragma("GCC unroll 1")
+#endif

@@ -1,0 +1,2 @@
+target_sources(basalt PRIVATE backend.cpp)
+target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX)

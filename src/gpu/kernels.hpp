@@ -1,0 +1,19 @@
+// What a GPU back end calls. Each platform links its own build of these.
+#pragma once
+
+#include <span>
+
+#include "core/calls.hpp"
+#include "gpu/grid.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace gpu {
+
+std::span<const Variant> variants();
+bool supports(const Stream& stream, const Problem& problem, const Variant& variant);
+void run(const Stream& stream, const BandCall& call, const Variant& variant);
+
+}  // namespace gpu
+}  // namespace BASALT_TARGET
+}  // namespace basalt

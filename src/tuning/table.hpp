@@ -1,0 +1,68 @@
+// Tuning tables: ordered rules that say which kernel suits which problems.
+#pragma once
+
+#include <basalt/variants.hpp>
+
+#include <initializer_list>
+#include <limits>
+#include <span>
+#include <string_view>
+
+#include "core/backend.hpp"
+
+namespace basalt::tuning {
+
+struct Range {
+  Index least = 0;
+  Index most = std::numeric_limits<Index>::max();
+
+  [[nodiscard]] constexpr bool contains(Index value) const { return least <= value && value <= most; }
+};
+
+constexpr Range up_to(Index most) { return {.most = most}; }
+constexpr Range from(Index least) { return {.least = least}; }
+
+class Routines {
+ public:
+  /// All of them.
+  constexpr Routines() = default;
+  constexpr Routines(std::initializer_list<Routine> routines) : bits_(0) {
+    for (const Routine routine : routines) bits_ |= bit(routine);
+  }
+
+  [[nodiscard]] constexpr bool contains(Routine routine) const { return (bits_ & bit(routine)) != 0; }
+
+ private:
+  static constexpr std::uint64_t bit(Routine routine) {
+    return std::uint64_t{1} << static_cast<int>(routine);
+  }
+
+  std::uint64_t bits_ = ~std::uint64_t{0};
+};
+
+/// A field left out matches everything.
+struct Rule {
+  Routines routines = Routines();
+  std::string_view precisions = "sdcz";
+  std::string_view ops = "NTC";
+  Range n{};
+  /// kl and ku count only the diagonals that lie within the matrix.
+  Range kl{};
+  Range ku{};
+  Range nrhs{};
+  Range count{};
+  Variant variant;
+};
+
+/// gbsv as a gbtrf and a gbtrs, each with the kernel that suits it. Every back end has this variant.
+inline constexpr Variant split{.kernel = "split"};
+
+std::span<const Rule> cpu_rules(DeviceFamily family);
+std::span<const Rule> gpu_rules();
+
+bool supports(const Backend& backend, const Problem& problem, const Variant& variant);
+
+/// The variant of the first rule that matches `problem` and that the back end supports for it.
+const Variant& look_up(const Backend& backend, const Problem& problem);
+
+}  // namespace basalt::tuning
