@@ -23,3 +23,7 @@ find_package(fmt 9 REQUIRED)
 
 include(cmake/BuildFlags.cmake)
 add_subdirectory(src)
+if(BASALT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

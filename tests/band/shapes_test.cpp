@@ -1,0 +1,152 @@
+// Random matrices, with sizes on both sides of the edges between size classes.
+#include "band/fixture.hpp"
+
+namespace basalt::test {
+namespace {
+
+constexpr std::array<Index, 20> widths{0, 1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 16, 17, 24, 25, 31, 32, 33, 40, 64};
+constexpr std::array<Index, 11> counts{1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 33};
+constexpr std::array<Index, 8> rhs_counts{1, 1, 1, 1, 2, 2, 5, 10};
+
+class ShapeTest : public BandTest {
+ protected:
+  /// Draws the other sizes. Large members come in short batches.
+  Case case_for(const Shape& shape) {
+    constexpr Index most_entries = 20'000;
+    const Index entries = band_rows(shape.kl, shape.ku) * shape.n;
+    return {shape, random().pick(rhs_counts), std::min(random().pick(counts), 2 + most_entries / entries),
+            random().pick(placements)};
+  }
+
+  /// Long enough for the band to reach its full width and slide.
+  Case case_for(Index kl, Index ku) { return case_for(square(kl + ku + random().integer(2, 20), kl, ku)); }
+
+  void check_all_calls(const std::vector<Case>& cases) {
+    for (const Case& sizes : affordable(cases)) {
+      for (const Call call : band_calls) {
+        // One of the two transposed solves is enough: they differ by a sign.
+        if (call.op != (sizes.shape.n % 2 == 0 ? Op::Trans : Op::ConjTrans)) check_random(call, sizes);
+      }
+    }
+  }
+};
+
+BASALT_SUITE(BandShapes, ShapeTest, "");
+BASALT_SUITE(BandSmoke, BandTest, "");
+
+// Small enough for compute-sanitizer and qemu.
+TEST_P(BandSmoke, EveryRoutineAndVariant) {
+  for (const Shape& shape : typical_shapes()) {
+    for (const Call call : band_calls) {
+      const Placement& placement = placements[call.op == Op::Trans ? 3 : 0];
+      check_random(call, {shape, call.op == Op::NoTrans && shape.kl % 2 == 0 ? 1 : 2, 3, placement});
+    }
+  }
+}
+
+TEST_P(BandShapes, NarrowBands) {
+  std::vector<Case> cases;
+  for (Index kl = 0; kl <= 5; ++kl) {
+    for (Index ku = 0; ku <= 6; ++ku) cases.push_back(case_for(square(random().integer(12, 50), kl, ku)));
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, WideBands) {
+  std::vector<Case> cases;
+  for (const Index width : std::span(widths).subspan(6)) {
+    cases.push_back(case_for(width, width));
+    cases.push_back(case_for(width, random().pick(widths)));
+    cases.push_back(case_for(random().pick(widths), width));
+  }
+  for (const Index other : {0, 1, 65}) {
+    cases.push_back(case_for(65, other));
+    cases.push_back(case_for(other, 65));
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, RowsOfUAroundMultiplesOf32) {
+  std::vector<Case> cases;
+  for (const Index edge : {32, 64, 96, 128}) {
+    for (Index reach = edge - 2; reach <= edge + 1; ++reach) {
+      const Index kl = random().pick(std::array<Index, 5>{3, 8, 16, 30, reach / 2});
+      cases.push_back(case_for(kl, reach - kl));
+    }
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, Orders) {
+  std::vector<Case> cases;
+  for (const Index n :
+       {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 23, 24, 25, 31, 32, 33, 63, 64, 65, 128, 257, 300}) {
+    cases.push_back(case_for(square(n, random().integer(1, 3), random().integer(1, 3))));
+    cases.push_back(case_for(square(n, random().integer(4, 33), random().integer(4, 33))));
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, BandsWiderThanTheMatrix) {
+  std::vector<Case> cases;
+  for (const Index n : {1, 2, 5, 12, 33}) {
+    for (const Shape& shape :
+         {square(n, n - 1, n - 1), square(n, n, 1), square(n, 1, n + 2), square(n, 70, 90)}) {
+      cases.push_back(case_for(shape));
+    }
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, Counts) {
+  for (const Index count : {1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 65, 130}) {
+    if (is_emulated() && count != 9 && count != 33 && count != 65) continue;
+    for (const Call call : {Call{Routine::Gbsv}, Call{Routine::Gbtrs, Op::ConjTrans}}) {
+      const Shape shape = is_emulated() ? square(3, 1, 1) : random().pick(typical_shapes());
+      check_random(call, {shape, 1, count, random().pick(placements)});
+    }
+  }
+}
+
+TEST_P(BandShapes, RightHandSides) {
+  std::vector<Case> cases;
+  for (const Shape& shape : typical_shapes()) {
+    for (const Index nrhs : {0, 2, 5, 10, 33}) cases.push_back({shape, nrhs, 3, random().pick(placements)});
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, Placements) {
+  std::vector<Case> cases;
+  for (const Shape& shape : typical_shapes()) {
+    for (const Placement& placement : placements) cases.push_back({shape, 2, 9, placement});
+  }
+  check_all_calls(cases);
+}
+
+TEST_P(BandShapes, Rectangles) {
+  std::vector<Case> cases;
+  for (const Index kl : {0, 1, 2, 4, 9, 17, 32, 40}) {
+    for (const Index excess : {1, 3, 50}) {
+      const Index ku = random().integer(0, kl + 2);
+      const Index steps = random().integer(1, 2 * kl + 20);
+      cases.push_back(case_for({steps + excess, steps, kl, ku}));
+      cases.push_back(case_for({steps, steps + excess, kl, ku}));
+    }
+  }
+  for (const Case& sizes : affordable(cases)) check_random({Routine::Gbtrf}, sizes);
+}
+
+// --gtest_random_seed draws other cases, here and in every other test.
+TEST_P(BandShapes, RandomSizes) {
+  std::vector<Case> cases;
+  for (int draw = 0; draw < 40; ++draw) {
+    const Index widest = random().pick(widths);
+    cases.push_back(
+        case_for(square(random().integer(1, 100), random().integer(0, widest), random().integer(0, widest))));
+  }
+  check_all_calls(cases);
+}
+
+}  // namespace
+}  // namespace basalt::test

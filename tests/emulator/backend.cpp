@@ -1,0 +1,54 @@
+// Compiled once for each warp size, with the kernels.
+#include "core/backend.hpp"
+
+#include <cstring>
+#include <new>
+#include <string>
+
+#include "emulator/platform.hpp"
+#include "emulator/queue.hpp"
+#include "gpu/kernels.hpp"
+
+namespace basalt::emulator {
+namespace {
+
+class EmulatedBackend final : public Backend {
+ public:
+  explicit EmulatedBackend(std::uint32_t seed) : seeds_(seed) {}
+
+  [[nodiscard]] Device device() const override {
+    return {.kind = DeviceKind::Cuda,
+            .name = "emulated GPU",
+            .architecture = "emulated" + std::to_string(warp_size),
+            .processors = 1};
+  }
+  [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::Gpu; }
+
+  void* allocate(std::size_t bytes) override { return operator new(bytes, alignment, std::nothrow); }
+  void release(void* memory) noexcept override { operator delete(memory, alignment); }
+  void copy(const void* from, void* to, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void set_to_zero(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+  void sync() override {}
+  [[nodiscard]] bool reaches(const void* /*address*/) const override { return true; }
+
+  [[nodiscard]] std::span<const Variant> variants() const override { return gpu::variants(); }
+  [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
+    return gpu::supports(stream_, problem, variant);
+  }
+  void run(const BandCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
+
+ private:
+  static constexpr std::align_val_t alignment{256};
+
+  Seeds seeds_;
+  Stream stream_{.handle = &seeds_, .max_scratch_bytes = max_scratch_bytes};
+};
+
+}  // namespace
+
+template <>
+Queue make_queue<warp_size>(std::uint32_t seed) {
+  return Queue(std::make_shared<EmulatedBackend>(seed));
+}
+
+}  // namespace basalt::emulator

@@ -1,0 +1,68 @@
+#include "support/fixture.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "emulator/queue.hpp"
+
+namespace basalt::test {
+namespace {
+
+constexpr std::size_t most_failures_shown = 4;
+
+Queue make_queue(std::string_view backend) {
+  const auto seed = static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed));
+  if (backend == "cuda") return Queue::cuda();
+  if (backend == "emulated32") return emulator::make_queue<32>(seed);
+  if (backend == "emulated64") return emulator::make_queue<64>(seed);
+  return Queue::cpu();
+}
+
+std::string describe(const Problem& problem) {
+  return fmt::format("{}{} {} m={} n={} kl={} ku={} nrhs={} count={}", static_cast<char>(problem.precision),
+                     to_string(problem.routine), static_cast<char>(problem.op), problem.m, problem.n,
+                     problem.kl, problem.ku, problem.nrhs, problem.count);
+}
+
+}  // namespace
+
+std::vector<Target> targets(std::string_view prefix) {
+  std::vector<Target> found;
+  for (const std::string_view backend : {"cpu", "emulated32", "emulated64", "cuda"}) {
+    for (const Precision precision : {Precision::S, Precision::D, Precision::C, Precision::Z}) {
+      if (backend.starts_with(prefix)) found.push_back({backend, precision});
+    }
+  }
+  return found;
+}
+
+void BackendTest::SetUp() {
+  try {
+    queue_ = make_queue(GetParam().backend);
+  } catch (const Error& error) {
+    const bool is_required = is_cuda() && std::getenv("BASALT_REQUIRE_CUDA") != nullptr;
+    if (is_required || error.kind() != Error::Kind::Unavailable) throw;
+    GTEST_SKIP() << error.what();
+  }
+}
+
+void BackendTest::for_each_variant(const Problem& problem, std::string_view detail,
+                                   const std::function<void(const Queue&)>& check) {
+  std::vector<Queue> queues{queue_};
+  for (const Variant& variant : variants(queue_, problem)) queues.push_back(queue_.forcing(variant));
+  for (const Queue& queue : queues) {
+    const std::string variant = to_string(chosen_variant(queue, problem));
+    if (failed_variants_.size() == most_failures_shown) return;
+    if (std::ranges::count(failed_variants_, variant) != 0) continue;
+    try {
+      check(queue);
+    } catch (const std::exception& fault) {
+      failed_variants_.push_back(variant);
+      ADD_FAILURE() << fmt::format("[{}] {}, {}: {}", variant, describe(problem), detail, fault.what());
+    }
+  }
+}
+
+}  // namespace basalt::test

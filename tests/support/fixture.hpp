@@ -1,0 +1,59 @@
+// Runs a test on each back end and in each precision, under names such as Gbsv.Solves/cuda_d.
+#pragma once
+
+#include <basalt/basalt.hpp>
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/random.hpp"
+
+namespace basalt::test {
+
+struct Target {
+  /// cpu, emulated32, emulated64 or cuda.
+  std::string_view backend;
+  Precision precision;
+
+  friend std::ostream& operator<<(std::ostream& out, const Target& target) {
+    return out << target.backend << '_' << static_cast<char>(target.precision);
+  }
+};
+
+/// Those whose back end's name begins with `prefix`.
+std::vector<Target> targets(std::string_view prefix = "");
+
+/// Skips where the back end is unavailable, or fails if that is CUDA and BASALT_REQUIRE_CUDA is set.
+class BackendTest : public testing::TestWithParam<Target> {
+ protected:
+  void SetUp() override;
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] static Precision precision() { return GetParam().precision; }
+  [[nodiscard]] static bool is_emulated() { return GetParam().backend.starts_with("emulated"); }
+  [[nodiscard]] static bool is_cuda() { return GetParam().backend == "cuda"; }
+  /// Seeded by GoogleTest's --gtest_random_seed, which is 0 unless given.
+  [[nodiscard]] Random& random() { return random_; }
+
+  /// Calls `check` with the queue, and then with one that forces each variant. An exception fails the
+  /// test, with one line for each of the first few variants.
+  void for_each_variant(const Problem& problem, std::string_view detail,
+                        const std::function<void(const Queue&)>& check);
+
+ private:
+  Queue queue_{nullptr};
+  Random random_{precision(), static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed))};
+  std::vector<std::string> failed_variants_;
+};
+
+}  // namespace basalt::test
+
+/// Declares a suite for the back ends whose names begin with a prefix, or for all of them.
+#define BASALT_SUITE(Suite, Fixture, prefix) \
+  class Suite : public Fixture {};           \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(targets(prefix)), testing::PrintToStringParamName())
