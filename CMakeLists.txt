@@ -21,6 +21,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt 9 REQUIRED)
 
+include(cmake/Cuda.cmake)
 include(cmake/BuildFlags.cmake)
 add_subdirectory(src)
 if(BASALT_TESTS)

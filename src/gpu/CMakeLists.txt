@@ -3,4 +3,24 @@ set(kernel_sources kernels.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES ${kernel_sources})
 
-target_sources(basalt PRIVATE without_cuda.cpp)
+if(NOT BASALT_HAS_CUDA)
+  target_sources(basalt PRIVATE without_cuda.cpp)
+  return()
+endif()
+
+# CMake spells out "native", "all" and "all-major" in variables of those names.
+string(MAKE_C_IDENTIFIER "CMAKE_CUDA_ARCHITECTURES_${CMAKE_CUDA_ARCHITECTURES}" spelled_out)
+string(TOUPPER ${spelled_out} spelled_out)
+string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES};${${spelled_out}}")
+list(SORT architectures COMPARE NATURAL)
+list(APPEND architectures 0)
+list(GET architectures 0 oldest_architecture)
+
+add_library(basalt_cuda OBJECT cuda/backend.cpp ${kernel_sources})
+target_compile_definitions(basalt_cuda PRIVATE BASALT_TARGET=cuda_target BASALT_GPU_PLATFORM="gpu/cuda/platform.cuh"
+                                               BASALT_OLDEST_CUDA_ARCHITECTURE=${oldest_architecture})
+target_compile_options(basalt_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+target_link_libraries(basalt_cuda PRIVATE basalt_internal fmt::fmt CUDA::cudart_static)
+target_sources(basalt PRIVATE $<TARGET_OBJECTS:basalt_cuda>)
+# The static runtime opens the driver only when asked, so the library loads on machines without one.
+target_link_libraries(basalt PRIVATE CUDA::cudart_static)

@@ -24,8 +24,8 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "gpu/grid.hpp"
 
@@ -42,10 +42,12 @@ struct Warp {
 
   template <class T>
   static BASALT_DEVICE T shuffle(T value, int lane) {
-    auto words = std::bit_cast<std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>>(value);
+    std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)> words{};
+    std::memcpy(words.data(), &value, sizeof(T));
     BASALT_UNROLL
     for (std::uint32_t& word : words) word = Thread::shuffle(word, lane);
-    return std::bit_cast<T>(words);
+    std::memcpy(static_cast<void*>(&value), words.data(), sizeof(T));
+    return value;
   }
 
   /// `combine` is commutative.

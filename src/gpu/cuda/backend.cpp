@@ -1,0 +1,148 @@
+#include "core/backend.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include "core/misuse.hpp"
+#include "gpu/cuda/status.hpp"
+#include "gpu/cuda_devices.hpp"
+#include "gpu/kernels.hpp"
+
+namespace basalt {
+namespace {
+
+/// Makes a device current, and on leaving the caller's again.
+class OnDevice {
+ public:
+  explicit OnDevice(int device) : device_(device) {
+    check_cuda(cudaGetDevice(&callers_), "find the current device");
+    if (callers_ != device_) check_cuda(cudaSetDevice(device_), "select the queue's device");
+  }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+  ~OnDevice() {
+    if (callers_ != device_) cudaSetDevice(callers_);
+  }
+
+ private:
+  int device_;
+  int callers_ = 0;
+};
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check_cuda(cudaDeviceGetAttribute(&value, which, device), "query the device");
+  return value;
+}
+
+Device describe(int device) {
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, device), "query the device");
+  return {.kind = DeviceKind::Cuda,
+          .index = device,
+          .name = properties.name,
+          .architecture = fmt::format("sm_{}{}", properties.major, properties.minor),
+          .processors = properties.multiProcessorCount,
+          .memory_bytes = properties.totalGlobalMem};
+}
+
+/// Newer devices than the build knew run its PTX.
+bool has_kernels_for(int device) {
+  return 10 * attribute(cudaDevAttrComputeCapabilityMajor, device) +
+             attribute(cudaDevAttrComputeCapabilityMinor, device) >=
+         BASALT_OLDEST_CUDA_ARCHITECTURE;
+}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(void* stream, int device)
+      : stream_{stream, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)},
+        device_(device),
+        reads_pageable_memory_(attribute(cudaDevAttrPageableMemoryAccess, device) != 0) {}
+
+  [[nodiscard]] Device device() const override { return describe(device_); }
+  [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::Gpu; }
+
+  void* allocate(std::size_t bytes) override {
+    const OnDevice scope(device_);
+    void* memory = nullptr;
+    const cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) return nullptr;
+    check_cuda(status, "allocate");
+    return memory;
+  }
+
+  void release(void* memory) noexcept override { cudaFree(memory); }
+
+  void copy(const void* from, void* to, std::size_t bytes) override {
+    const OnDevice scope(device_);
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, handle()), "copy");
+  }
+
+  void set_to_zero(void* memory, std::size_t bytes) override {
+    const OnDevice scope(device_);
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, handle()), "clear memory");
+  }
+
+  void sync() override {
+    const OnDevice scope(device_);
+    check_cuda(cudaStreamSynchronize(handle()), "finish the queue's work");
+  }
+
+  [[nodiscard]] bool reaches(const void* address) const override {
+    const OnDevice scope(device_);
+    cudaPointerAttributes attributes{};
+    check_cuda(cudaPointerGetAttributes(&attributes, address), "look up a pointer");
+    if (attributes.type == cudaMemoryTypeUnregistered) return reads_pageable_memory_;
+    return attributes.devicePointer == address;
+  }
+
+  [[nodiscard]] std::span<const Variant> variants() const override { return gpu::variants(); }
+
+  [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
+    return gpu::supports(stream_, problem, variant);
+  }
+
+  void run(const BandCall& call, const Variant& variant) override {
+    const OnDevice scope(device_);
+    gpu::run(stream_, call, variant);
+  }
+
+ private:
+  [[nodiscard]] cudaStream_t handle() const { return static_cast<cudaStream_t>(stream_.handle); }
+
+  Stream stream_;
+  int device_;
+  bool reads_pageable_memory_;
+};
+
+}  // namespace
+
+std::vector<Device> cuda_devices() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return {};
+  std::vector<Device> found;
+  for (int device = 0; device < count; ++device) {
+    if (has_kernels_for(device)) found.push_back(describe(device));
+  }
+  return found;
+}
+
+Queue Queue::cuda(void* stream, int device) {
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    throw Error(Error::Kind::Unavailable,
+                fmt::format("Queue::cuda: no usable GPU: {}", cudaGetErrorString(status)));
+  }
+  if (device == current_device) check_cuda(cudaGetDevice(&device), "find the current device");
+  if (device < 0 || device >= count)
+    refuse("Queue::cuda", "device", device, fmt::format("be from 0 to {}", count - 1));
+  if (!has_kernels_for(device)) {
+    throw Error(
+        Error::Kind::Unavailable,
+        fmt::format("Queue::cuda: this build has no kernels for {}; add it to CMAKE_CUDA_ARCHITECTURES",
+                    describe(device).architecture));
+  }
+  return Queue(std::make_shared<CudaBackend>(stream, device));
+}
+
+}  // namespace basalt

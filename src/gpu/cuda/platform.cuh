@@ -1,0 +1,102 @@
+// The platform of gpu/team.hpp on NVIDIA GPUs.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "core/portable.hpp"
+#include "gpu/cuda/status.hpp"
+#include "gpu/grid.hpp"
+
+#define BASALT_DEVICE __device__ __forceinline__
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+
+inline constexpr int warp_size = 32;
+using LaneMask = std::uint32_t;
+
+struct Thread {
+  static constexpr LaneMask all_lanes = ~LaneMask{0};
+
+  static BASALT_DEVICE int rank() { return static_cast<int>(threadIdx.x); }
+  static BASALT_DEVICE int block_size() { return static_cast<int>(blockDim.x); }
+  static BASALT_DEVICE Index block() { return blockIdx.x; }
+  static BASALT_DEVICE Index blocks() { return gridDim.x; }
+
+  static BASALT_DEVICE std::byte* scratch() {
+    extern __shared__ __align__(16) std::byte shared_memory[];
+    return shared_memory;
+  }
+
+  static BASALT_DEVICE void sync_block() { __syncthreads(); }
+  static BASALT_DEVICE void sync_warp() { __syncwarp(); }
+
+  static BASALT_DEVICE std::uint32_t shuffle(std::uint32_t word, int lane) {
+    return __shfl_sync(all_lanes, word, lane);
+  }
+  static BASALT_DEVICE LaneMask ballot(bool condition) { return __ballot_sync(all_lanes, condition); }
+
+#if __CUDA_ARCH__ >= 800
+  static BASALT_DEVICE std::uint32_t warp_max(std::uint32_t word) {
+    return __reduce_max_sync(all_lanes, word);
+  }
+
+  template <class T>
+  static BASALT_DEVICE void copy_async(T* to, const T* from, bool wanted) {
+    const auto target = static_cast<std::uint32_t>(__cvta_generic_to_shared(to));
+    asm volatile(
+        "{ .reg .pred unwanted; setp.eq.u32 unwanted, %3, 0;"
+        "  cp.async.ca.shared.global [%0], [%1], %2, unwanted; }" ::"r"(target),
+        "l"(from), "n"(sizeof(T)), "r"(static_cast<std::uint32_t>(wanted))
+        : "memory");
+  }
+  static BASALT_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+  template <int Pending>
+  static BASALT_DEVICE void wait_copies() {
+    asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+  }
+#else
+  static BASALT_DEVICE std::uint32_t warp_max(std::uint32_t word) {
+    for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+      word = max(word, __shfl_xor_sync(all_lanes, word, distance));
+    }
+    return word;
+  }
+
+  template <class T>
+  static BASALT_DEVICE void copy_async(T* to, const T* from, bool wanted) {
+    *to = wanted ? *from : T{};
+  }
+  static BASALT_DEVICE void commit_copies() {}
+  template <int Pending>
+  static BASALT_DEVICE void wait_copies() {}
+#endif
+};
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::max_threads) enter(const __grid_constant__ Kernel kernel) {
+  kernel();
+}
+
+template <class Kernel>
+void launch(const Stream& stream, const Grid& grid, Kernel kernel) {
+  constexpr int scratch_without_asking = 48 * 1024;
+  if (grid.scratch_bytes > scratch_without_asking) {
+    // Always the same figure, so that launches from several threads cannot undercut each other.
+    check_cuda(cudaFuncSetAttribute(enter<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    stream.max_scratch_bytes),
+               "reserve shared memory");
+  }
+  const auto blocks = static_cast<unsigned>(std::min<Index>(grid.blocks, std::numeric_limits<int>::max()));
+  void* argument = &kernel;
+  check_cuda(cudaLaunchKernel(enter<Kernel>, blocks, static_cast<unsigned>(grid.threads), &argument,
+                              static_cast<std::size_t>(grid.scratch_bytes),
+                              static_cast<cudaStream_t>(stream.handle)),
+             "launch a kernel");
+}
+
+}  // namespace BASALT_TARGET
+}  // namespace basalt
