@@ -28,3 +28,7 @@ if(BASALT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(BASALT_PROGRAMS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,163 @@
+#include "benchmark.hpp"
+
+#include <basalt/variants.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <exception>
+#include <optional>
+#include <system_error>
+
+#include "cases.hpp"
+#include "lapack.hpp"
+#include "rig.hpp"
+#include "workload.hpp"
+
+namespace basalt::bench {
+namespace {
+
+/// The peer's time over Basalt's, case by case.
+class Ratios {
+ public:
+  void add(const Case& row, double ratio) {
+    log_sum_ += std::log(ratio);
+    if (count_++ == 0 || ratio < worst_) {
+      worst_ = ratio;
+      worst_case_ = to_csv(row);
+    }
+  }
+
+  void print(std::string_view subject) const {
+    if (count_ == 0) return;
+    fmt::print(stderr, "{} over peer: geometric mean {:.2f}x of {} cases, worst {:.2f}x at {}\n", subject,
+               std::exp(log_sum_ / count_), count_, worst_, worst_case_);
+  }
+
+ private:
+  int count_ = 0;
+  double log_sum_ = 0;
+  double worst_ = 0;
+  std::string worst_case_;
+};
+
+/// Flushes, so that an interrupted run keeps its rows.
+void print_line(std::string_view line) {
+  fmt::print("{}\n", line);
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
+}
+
+class Benchmark {
+ public:
+  Benchmark(Options options, Rig& rig) : options_(std::move(options)), rig_(&rig) {}
+
+  bool run(const std::vector<Case>& cases) {
+    print_set_up();
+    print_line(
+        fmt::format("{},us,error,peer,peer_us{}", case_header, options_.variants ? ",variant,default" : ""));
+    for (const Case& row : cases) {
+      try {
+        run_case(row);
+      } catch (const std::system_error&) {
+        throw;
+      } catch (const std::exception& error) {
+        fail(row, fmt::format("skipped: {}", error.what()));
+      }
+    }
+    if (failures_ > 0) fmt::print(stderr, "failures: {}\n", failures_);
+    if (rows_ == 0) fmt::print(stderr, "nothing was timed\n");
+    if (options_.variants) fastest_ratios_.print("fastest variant");
+    default_ratios_.print("Basalt");
+    return failures_ == 0 && rows_ > 0;
+  }
+
+ private:
+  [[nodiscard]] bool on_cpu() const { return options_.device == DeviceKind::Cpu; }
+
+  void print_set_up() const {
+    const Device device = rig_->queue().device();
+    fmt::print(stderr, "device: {}, {}, {}: {}\n", device.name, device.architecture,
+               on_cpu() ? "threads" : "multiprocessors", device.processors);
+    fmt::print(stderr, "peer: {}\n", on_cpu() ? lapack_description() : "as recorded in the case file");
+  }
+
+  void fail(const Case& row, std::string_view message) {
+    fmt::print(stderr, "{}: {}\n", row.place, message);
+    ++failures_;
+  }
+
+  [[nodiscard]] std::vector<Variant> variants_to_time(const Problem& problem) const {
+    if (!options_.variants) return {chosen_variant(rig_->queue(), problem)};
+    std::vector<Variant> found = variants(rig_->queue(), problem);
+    std::erase_if(found, [&](const Variant& variant) {
+      return !options_.kernels.empty() && std::ranges::count(options_.kernels, variant.kernel) == 0;
+    });
+    return found;
+  }
+
+  std::optional<Timing> time_peer(const Case& row, Workload& workload) {
+    if (on_cpu()) {
+      const Measurement lapack = workload.measure_lapack(options_.runs);
+      if (!lapack.fault.empty()) fail(row, fmt::format("wrong result from LAPACK: {}", lapack.fault));
+      return Timing{lapack_name(), lapack.microseconds};
+    }
+    // A case file has no column for the operation, so its figures are for untransposed matrices.
+    if (!row.recorded_peer || workload.problem().op != Op::NoTrans) return std::nullopt;
+    return Timing{row.recorded_peer->name + " (recorded)", row.recorded_peer->microseconds};
+  }
+
+  void run_case(const Case& row) {
+    const Queue& queue = rig_->queue();
+    const std::unique_ptr<Workload> workload = make_workload(*rig_, row, options_.op);
+    const std::vector<Variant> to_time = variants_to_time(workload->problem());
+    if (to_time.empty()) {
+      fmt::print(stderr, "{}: none of the given kernels can run this case\n", row.place);
+      return;
+    }
+    workload->prepare();
+    const std::optional<Timing> peer = time_peer(row, *workload);
+    const std::string peer_columns =
+        peer ? fmt::format("{},{:.3f}", to_csv(peer->name), peer->microseconds) : ",";
+    const Variant chosen = chosen_variant(queue, workload->problem());
+
+    double best_ratio = 0;
+    for (const Variant& variant : to_time) {
+      // The default goes unforced, so that its time includes the table lookup.
+      const bool is_default = variant == chosen;
+      const Measurement own = workload->measure(is_default ? queue : queue.forcing(variant), options_.runs);
+      print_line(
+          fmt::format("{},{:.3f},{:.2e},{}{}", to_csv(row), own.microseconds, own.error, peer_columns,
+                      options_.variants ? fmt::format(",{},{:d}", to_string(variant), is_default) : ""));
+      ++rows_;
+      if (!own.fault.empty()) {
+        fail(row, fmt::format("wrong result from '{}': {}", to_string(variant), own.fault));
+      } else if (peer) {
+        const double ratio = peer->microseconds / own.microseconds;
+        if (is_default) default_ratios_.add(row, ratio);
+        best_ratio = std::max(best_ratio, ratio);
+      }
+    }
+    if (best_ratio > 0) fastest_ratios_.add(row, best_ratio);
+  }
+
+  Options options_;
+  Rig* rig_;
+  int rows_ = 0;
+  int failures_ = 0;
+  Ratios default_ratios_;
+  Ratios fastest_ratios_;
+};
+
+}  // namespace
+
+bool run_benchmark(const Options& options) {
+  const std::vector<Case> cases = read_cases(options.cases);
+  const std::unique_ptr<Rig> rig = options.device == DeviceKind::Cpu ? cpu_rig(options.threads) : cuda_rig();
+  make_lapack_serial();
+  return Benchmark(options, *rig).run(cases);
+}
+
+}  // namespace basalt::bench

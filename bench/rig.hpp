@@ -1,0 +1,56 @@
+// What timing needs from a device, beyond Basalt's own interface.
+#pragma once
+
+#include <basalt/queue.hpp>
+#include <basalt/types.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <utility>
+
+namespace basalt::bench {
+
+/// A packed batch that repeats a pool of distinct members. Both lie on the device.
+struct Replicas {
+  std::byte* batch = nullptr;
+  const std::byte* pool = nullptr;
+  /// A multiple of 4.
+  Index member_bytes = 0;
+  Index count = 0;
+  Index pool_size = 0;
+};
+
+class Rig {
+ public:
+  struct Method {
+    /// A pool has about as many members as fit in these bytes.
+    Index pool_bytes = 0;
+    /// Calls are repeated until they add up to this, for each run that was asked for.
+    double least_microseconds = 0;
+  };
+
+  Rig(Queue queue, Method method) : queue_(std::move(queue)), method_(method) {}
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+  virtual ~Rig() = default;
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] const Method& method() const { return method_; }
+
+  /// Sets member i of the batch to member (first + i) mod pool_size of the pool, in queue order.
+  virtual void replicate(const Replicas& replicas, Index first) = 0;
+  /// Whether members that are pool_size apart have the same bits.
+  virtual bool replicas_agree(const Replicas& replicas) = 0;
+  /// The time of one call.
+  virtual double microseconds(const std::function<void()>& call) = 0;
+
+ private:
+  Queue queue_;
+  Method method_;
+};
+
+std::unique_ptr<Rig> cpu_rig(int threads);
+std::unique_ptr<Rig> cuda_rig();
+
+}  // namespace basalt::bench

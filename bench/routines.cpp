@@ -1,0 +1,33 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <stdexcept>
+#include <string_view>
+
+#include "band_workloads.hpp"
+#include "workload.hpp"
+
+namespace basalt::bench {
+namespace {
+
+template <template <class> class Routine>
+std::unique_ptr<Workload> make(Rig& rig, const Case& row, Op op) {
+  return with_scalar(row.precision, [&]<class T>() -> std::unique_ptr<Workload> {
+    return std::make_unique<Routine<T>>(rig, row, op);
+  });
+}
+
+}  // namespace
+
+std::unique_ptr<Workload> make_workload(Rig& rig, const Case& row, Op op) {
+  static const std::map<std::string_view, std::unique_ptr<Workload> (*)(Rig&, const Case&, Op)> routines{
+      {"gbtrf", make<Gbtrf>},
+      {"gbtrs", make<Gbtrs>},
+      {"gbsv", make<Gbsv>},
+  };
+  const auto found = routines.find(row.routine);
+  if (found == routines.end()) throw std::invalid_argument(fmt::format("no routine '{}'", row.routine));
+  return found->second(rig, row, op);
+}
+
+}  // namespace basalt::bench

@@ -1,0 +1,81 @@
+// A case made ready to run. A routine joins the benchmark with one subclass and a line in routines.cpp.
+#pragma once
+
+#include <basalt/queue.hpp>
+#include <basalt/types.hpp>
+#include <basalt/variants.hpp>
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <random>
+#include <string>
+
+#include "cases.hpp"
+#include "operand.hpp"
+#include "rig.hpp"
+
+namespace basalt::bench {
+
+using Random = std::minstd_rand;
+
+struct Measurement {
+  double microseconds = 0;
+  /// The largest backward error of any member.
+  double error = 0;
+  /// Why the result is wrong; empty if it is right.
+  std::string fault;
+};
+
+class Workload {
+ public:
+  Workload(const Workload&) = delete;
+  Workload& operator=(const Workload&) = delete;
+  virtual ~Workload() = default;
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+
+  /// Draws the inputs, which all measurements share.
+  void prepare();
+  /// The median of at least `runs` calls on the rig's queue or one forced from it.
+  Measurement measure(const Queue& queue, int runs);
+  /// The same for a loop over LAPACK, on the CPU rig.
+  Measurement measure_lapack(int runs);
+
+ protected:
+  /// `member_bytes` covers all operands. It is a double so that no case can overflow it.
+  Workload(Rig& rig, const Problem& problem, double member_bytes);
+
+  [[nodiscard]] Index pool_size() const { return pool_size_; }
+
+  template <class T>
+  Operand<T> add_operand(Index member_size) {
+    return Operand<T>(
+        operands_.emplace_back(rig_->queue(), member_size * Index{sizeof(T)}, problem_.count, pool_size_));
+  }
+
+ private:
+  /// Fills one member of each operand's pool.
+  virtual void draw(Index source, Random& random) = 0;
+  virtual void run(const Queue& queue) = 0;
+  virtual void run_lapack(Index member) = 0;
+  /// The backward error of a result whose inputs were the pool's member `source`. NaN if there is none.
+  [[nodiscard]] virtual double error(Index member, Index source) const = 0;
+  [[nodiscard]] virtual double tolerance() const = 0;
+
+  Measurement measure_call(const std::function<void()>& call, int runs);
+  void restore_inputs();
+  double largest_error();
+
+  Rig* rig_;
+  Problem problem_;
+  Index pool_size_;
+  /// The member of the pool that the batch now starts with.
+  Index first_source_ = 0;
+  std::deque<UntypedOperand> operands_;
+};
+
+/// Throws if the benchmark lacks the routine, or the routine cannot take the case. `op` is for gbtrs.
+std::unique_ptr<Workload> make_workload(Rig& rig, const Case& row, Op op);
+
+}  // namespace basalt::bench
