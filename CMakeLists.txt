@@ -31,4 +31,5 @@ endif()
 
 if(BASALT_PROGRAMS)
   add_subdirectory(bench)
+  add_subdirectory(cli)
 endif()

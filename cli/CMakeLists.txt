@@ -1,0 +1,16 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+# All but the argument parser, so that tests can call it.
+add_library(basalt_cli_parts STATIC
+  band_lu.cpp describe.cpp line_reader.cpp matrix.cpp matrix_market_header.cpp matrix_market.cpp
+  memory.cpp message.cpp method.cpp output_file.cpp report.cpp solve.cpp words.cpp)
+target_include_directories(basalt_cli_parts PUBLIC .)
+target_link_libraries(basalt_cli_parts PUBLIC basalt::basalt basalt_warnings fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+# A parent project's -ffast-math would remove the tests for overflow.
+target_compile_options(basalt_cli_parts PUBLIC -fno-fast-math)
+
+add_executable(basalt-cli main.cpp)
+set_target_properties(basalt-cli PROPERTIES OUTPUT_NAME basalt)
+target_compile_definitions(basalt-cli PRIVATE BASALT_PROGRAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(basalt-cli PRIVATE basalt_cli_parts CLI11::CLI11)

@@ -1,0 +1,29 @@
+// The program's commands. Each prints its report or throws.
+#pragma once
+
+#include <basalt/queue.hpp>
+#include <basalt/types.hpp>
+
+#include <optional>
+#include <string>
+
+#include "report.hpp"
+
+namespace basalt::cli {
+
+struct SolveOptions {
+  std::string a_path;
+  std::optional<std::string> b_path;
+  std::optional<std::string> x_path;
+  DeviceKind device = DeviceKind::Cpu;
+  Index count = 1;
+};
+
+void solve(const SolveOptions& options, Style style);
+void inspect(const std::string& path, Style style);
+void list_devices(Style style);
+
+/// As --device spells it.
+inline std::string to_string(DeviceKind kind) { return kind == DeviceKind::Cuda ? "cuda" : "cpu"; }
+
+}  // namespace basalt::cli

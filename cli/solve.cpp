@@ -1,0 +1,127 @@
+// The solve command: all that does not depend on the method.
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numbers>
+#include <system_error>
+#include <utility>
+
+#include "commands.hpp"
+#include "matrix_market.hpp"
+#include "memory.hpp"
+#include "message.hpp"
+#include "method.hpp"
+
+namespace basalt::cli {
+namespace {
+
+struct System {
+  Structure structure;
+  SparseMatrix a;
+  /// Empty if no file gave it.
+  SparseMatrix b;
+};
+
+void protect_matrix_file(const SolveOptions& options) {
+  std::error_code ignored;
+  if (options.x_path && std::filesystem::is_regular_file(options.a_path, ignored) &&
+      std::filesystem::equivalent(options.a_path, *options.x_path, ignored)) {
+    fail("{}: the solution would overwrite the matrix; name another output file", printable(*options.x_path));
+  }
+}
+
+System read_system(const SolveOptions& options) {
+  MatrixFile a = read_matrix_market(options.a_path);
+  MatrixFile b = options.b_path ? read_matrix_market(*options.b_path) : MatrixFile{};
+  if (options.b_path && b.matrix.rows != a.matrix.rows) {
+    fail("{} is {} x {} and {} is {} x {}, but they must have the same number of rows",
+         printable(options.a_path), a.matrix.rows, a.matrix.columns, printable(*options.b_path),
+         b.matrix.rows, b.matrix.columns);
+  }
+  return {.structure = {.name = printable(options.a_path),
+                        .m = a.matrix.rows,
+                        .n = a.matrix.columns,
+                        .band = bandwidths(a.matrix),
+                        .nrhs = options.b_path ? b.matrix.columns : 1,
+                        .is_complex = a.header.field == Field::Complex || b.header.field == Field::Complex},
+          .a = std::move(a.matrix),
+          .b = std::move(b.matrix)};
+}
+
+void require_memory(const Device& device, const Method& method, const Structure& structure, Index count) {
+  const std::string subject =
+      fmt::format("{}: solving {} with n = {}, kl = {}, ku = {} and nrhs = {}", structure.name,
+                  count == 1 ? "a system" : fmt::format("{} copies of a system", count), structure.n,
+                  structure.band.kl, structure.band.ku, structure.nrhs);
+  const double batch = method.bytes(structure) * static_cast<double>(count);
+  // The host holds one more copy to upload, B and X, a column of the residual, and every copy's info.
+  const double rows = static_cast<double>(structure.m) + static_cast<double>(structure.n);
+  const double host = method.bytes(structure) +
+                      rows * (static_cast<double>(structure.nrhs) * sizeof(Number) + sizeof(Wide)) +
+                      static_cast<double>(count) * sizeof(Info);
+  const bool on_host = device.kind == DeviceKind::Cpu;
+  if (!on_host) require_device_memory(device, batch, subject);
+  require_host_memory(on_host ? host + batch : host, subject);
+}
+
+Report describe(const SolveOptions& options, const Method& method, const Structure& structure,
+                const Solution& solution, double residual) {
+  Report report{{"method", std::string(method.name)},
+                {"m", structure.m},
+                {"n", structure.n},
+                {"kl", structure.band.kl},
+                {"ku", structure.band.ku},
+                {"nrhs", structure.nrhs},
+                {"device", to_string(options.device)},
+                {"count", options.count},
+                {"variant", solution.variant},
+                {"residual", residual}};
+  if (solution.logabsdet) report.push_back({"logabsdet", static_cast<double>(*solution.logabsdet)});
+  report.push_back({"seconds", solution.seconds});
+  return report;
+}
+
+void warn_if_inaccurate(const Structure& structure, double residual) {
+  constexpr double half_the_digits = 1e-8;
+  if (residual <= half_the_digits) return;
+  fmt::print(stderr,
+             "basalt: warning: {}: the residual is {:.1e}; the solution underflowed or the factors grew\n",
+             structure.name, residual);
+}
+
+}  // namespace
+
+void solve(const SolveOptions& options, Style style) {
+  protect_matrix_file(options);
+  const Queue queue = options.device == DeviceKind::Cuda ? Queue::cuda() : Queue::cpu();
+  auto [structure, a, given_b] = read_system(options);
+  const Method& method = pick_method(structure);
+  require_memory(queue.device(), method, structure, options.count);
+
+  const int exponent = scale_into_safe_range(a, given_b);
+  const DenseMatrix b = options.b_path ? to_dense(given_b) : row_sums(a);
+  if (!std::ranges::all_of(b.values, is_finite)) {
+    fail("{}: the sum of a row overflows double precision; give a right-hand side", structure.name);
+  }
+  Solution solution = method.solve(queue, structure, a, b, options.count);
+  if (!std::ranges::all_of(solution.x.values, is_finite)) {
+    fail("{}: the solution overflows double precision", structure.name);
+  }
+  if (solution.logabsdet)
+    *solution.logabsdet -= static_cast<Wide>(structure.n * exponent) * std::numbers::ln2_v<Wide>;
+  const double residual = relative_residual(a, solution.x, b);
+  warn_if_inaccurate(structure, residual);
+
+  // The old file is replaced last, when nothing else can fail.
+  std::optional<OutputFile> output;
+  if (options.x_path) {
+    write_matrix_market(output.emplace(*options.x_path), solution.x,
+                        structure.is_complex ? Field::Complex : Field::Real);
+    output->finish();
+  }
+  print(output && output->is_standard_output() ? stderr : stdout,
+        describe(options, method, structure, solution, residual), style);
+  if (output) output->commit();
+}
+
+}  // namespace basalt::cli
