@@ -1,4 +1,6 @@
 // The solve command: all that does not depend on the method.
+#include <basalt/error.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -27,6 +29,14 @@ void protect_matrix_file(const SolveOptions& options) {
   if (options.x_path && std::filesystem::is_regular_file(options.a_path, ignored) &&
       std::filesystem::equivalent(options.a_path, *options.x_path, ignored)) {
     fail("{}: the solution would overwrite the matrix; name another output file", printable(*options.x_path));
+  }
+}
+
+Queue open_queue(DeviceKind kind) {
+  try {
+    return kind == DeviceKind::Cuda ? Queue::cuda() : Queue::cpu();
+  } catch (const Error& error) {
+    fail("--device {} is not available ({})", to_string(kind), error.what());
   }
 }
 
@@ -93,7 +103,7 @@ void warn_if_inaccurate(const Structure& structure, double residual) {
 
 void solve(const SolveOptions& options, Style style) {
   protect_matrix_file(options);
-  const Queue queue = options.device == DeviceKind::Cuda ? Queue::cuda() : Queue::cpu();
+  const Queue queue = open_queue(options.device);
   auto [structure, a, given_b] = read_system(options);
   const Method& method = pick_method(structure);
   require_memory(queue.device(), method, structure, options.count);
