@@ -20,3 +20,7 @@ set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
 foreach(backend cpu emulated32 emulated64 cuda)
   add_test(NAME ${backend} COMMAND basalt-tests --gtest_brief=1 --gtest_filter=*/${backend}_*)
 endforeach()
+
+if(BASALT_PROGRAMS)
+  add_subdirectory(cli)
+endif()
