@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <exception>
 #include <limits>
 #include <random>
 
 #include "matrix_market.hpp"
 #include "scratch.hpp"
+#include "validity.hpp"
 
 namespace basalt::cli {
 namespace {
@@ -150,14 +150,9 @@ TEST_F(Reader, DamagedFilesGiveAValidMatrixOrAHarmlessMessage) {
     write_matrix("a.mtx", text);
     if (const std::string message = refusal("a.mtx"); !message.empty()) {
       EXPECT_TRUE(message.starts_with("a.mtx:")) << message;
-      EXPECT_TRUE(std::ranges::all_of(message, [](char c) { return c >= ' ' && c <= '~'; })) << message;
-      continue;
-    }
-    const SparseMatrix a = read_matrix_market("a.mtx").matrix;
-    for (const Entry& entry : a.entries) {
-      EXPECT_TRUE(entry.row >= 0 && entry.row < a.rows && entry.column >= 0 && entry.column < a.columns)
-          << text;
-      EXPECT_TRUE(is_finite(entry.value) && entry.value != 0.0) << text;
+      EXPECT_TRUE(is_harmless(message)) << message;
+    } else {
+      EXPECT_TRUE(is_valid(read_matrix_market("a.mtx").matrix)) << text;
     }
   }
 }
