@@ -6,7 +6,7 @@
 namespace basalt::cli {
 
 LineReader::LineReader(const std::string& path)
-    : path_(path), file_(std::fopen(path.c_str(), "rb")), buffer_(line_limit), unread_(buffer_.data(), 0) {
+    : path_(path), file_(std::fopen(path.c_str(), "rb")), buffer_(line_limit) {
   if (!file_) fail_on_file(path_, "read");
   if (!read_more()) fail("{}: the file is empty", printable(path_));
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -38,7 +38,7 @@ std::string LineReader::place(Index line) const { return fmt::format("{}:{}", pr
 bool LineReader::read_more() {
   const std::size_t kept = unread_.size();
   if (std::feof(file_.get()) != 0) return false;
-  std::memmove(buffer_.data(), unread_.data(), kept);
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   const std::size_t added = std::fread(buffer_.data() + kept, 1, buffer_.size() - kept, file_.get());
   if (std::ferror(file_.get()) != 0) fail_on_file(path_, "read");
   unread_ = {buffer_.data(), kept + added};

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <memory>
 #include <string>
 #include <system_error>
 
@@ -16,8 +17,8 @@ bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 template <class T>
 std::errc parse(std::string_view word, T& value) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  const char* end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
+  const char* end = std::to_address(word.end());
+  const auto [stop, error] = std::from_chars(std::to_address(word.begin()), end, value);
   return stop == end ? error : std::errc::invalid_argument;
 }
 

@@ -4,8 +4,7 @@ add_executable(basalt-cli-tests
   scratch.cpp data_test.cpp output_test.cpp program_test.cpp reader_test.cpp solve_test.cpp)
 add_dependencies(basalt-cli-tests basalt-cli)
 target_link_libraries(basalt-cli-tests PRIVATE basalt_cli_parts nlohmann_json::nlohmann_json GTest::gtest_main)
-target_compile_definitions(basalt-cli-tests PRIVATE
-  BASALT_PROGRAM="$<TARGET_FILE:basalt-cli>" BASALT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+target_compile_definitions(basalt-cli-tests PRIVATE BASALT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 target_compile_options(basalt-cli-tests PRIVATE -O0)
 
 add_test(NAME cli COMMAND basalt-cli-tests --gtest_brief=1 --gtest_filter=-RealData.*)

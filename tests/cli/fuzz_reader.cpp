@@ -11,15 +11,14 @@
 #include "matrix_market.hpp"
 #include "validity.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace basalt::cli;
+  namespace cli = basalt::cli;
   static const int file = memfd_create("input", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != static_cast<ssize_t>(size)) std::abort();
   try {
-    if (!is_valid(read_matrix_market(fmt::format("/dev/fd/{}", file)).matrix)) std::abort();
+    if (!cli::is_valid(cli::read_matrix_market(fmt::format("/dev/fd/{}", file)).matrix)) std::abort();
   } catch (const std::runtime_error& error) {
-    if (!is_harmless(error.what())) std::abort();
+    if (!cli::is_harmless(error.what())) std::abort();
   }
   return 0;
 }

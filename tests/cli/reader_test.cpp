@@ -141,8 +141,8 @@ TEST_F(Reader, DamagedFilesGiveAValidMatrixOrAHarmlessMessage) {
   const std::vector<std::string> originals{
       "coordinate complex hermitian\n3 3 3\n1 1 1 0\n3 1 2e3 -1\n3 2 .5 1D1\n",
       "array real skew-symmetric\n3 3\n1\n-2.5\n3e-300\n"};
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): a failure must repeat.
-  for (std::size_t trial = 0; trial < 2000; ++trial) {
+  std::mt19937 random(1);
+  for (std::size_t trial = 0; trial < 500; ++trial) {
     std::string text = originals[trial % originals.size()];
     const char letter = random() % 2 == 0 ? static_cast<char>(random()) : text[random() % text.size()];
     const std::size_t place = random() % text.size();

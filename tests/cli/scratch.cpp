@@ -46,10 +46,10 @@ std::vector<Number> read_values(const std::string& path) {
 }
 
 Outcome shell(const std::string& command) {
+  const std::string program = fs::read_symlink("/proc/self/exe").replace_filename("basalt");
   const std::string line =
-      fmt::format(R"(basalt() {{ "{}" "$@"; }}; ({}) >stdout 2>stderr)", BASALT_PROGRAM, command);
-  // The tests need the shell's pipes, redirections and limits.
-  const int status = std::system(line.c_str());  // NOLINT(cert-env33-c, concurrency-mt-unsafe)
+      fmt::format(R"(basalt() {{ "{}" "$@"; }}; ({}) >stdout 2>stderr)", program, command);
+  const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read_file("stdout"), read_file("stderr")};
 }
 

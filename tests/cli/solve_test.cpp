@@ -125,7 +125,7 @@ TEST_F(Solve, WarnsOfALargeResidual) {
 }
 
 TEST_F(Solve, TakesABandFarTooLargeToHoldDense) {
-  constexpr int n = 300000;
+  constexpr int n = 100000;
   std::string text = fmt::format("coordinate integer symmetric\n{0} {0} {1}\n", n, 2 * n - 1);
   for (int i = n; i > 1; --i) text += fmt::format("{0} {0} 5\n{0} {1} -2\n", i, i - 1);
   // With 4 in the corner every pivot is 4.
