@@ -8,5 +8,6 @@ target_include_directories(basalt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(basalt PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt)
 set_target_properties(basalt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
+add_subdirectory(c_api)
 add_subdirectory(cpu)
 add_subdirectory(gpu)

@@ -1,0 +1,15 @@
+# Builds and runs the first C++ and the first C block of the API page, each of which is a whole program.
+set(page_file ${PROJECT_SOURCE_DIR}/docs/api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_file})
+file(READ ${page_file} page)
+
+foreach(language cpp c)
+  string(REGEX MATCH "```${language}\n([^`]*)```" block "${page}")
+  set(program "${CMAKE_MATCH_1}")
+  file(CONFIGURE OUTPUT api.${language} CONTENT "@program@" @ONLY)
+  add_executable(api-page-${language} ${CMAKE_CURRENT_BINARY_DIR}/api.${language})
+  set_target_properties(api-page-${language} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(api-page-${language} PRIVATE basalt::basalt basalt_warnings)
+  add_test(NAME api-page-${language} COMMAND api-page-${language})
+  set_tests_properties(api-page-${language} PROPERTIES PASS_REGULAR_EXPRESSION "^info 0, x = 1 2 3\n$")
+endforeach()
