@@ -6,20 +6,58 @@ add_subdirectory(emulator)
 
 # support/ serves every family of routines. A family's folder has its generators, oracle and tests.
 add_executable(basalt-tests
-  support/device_arrays.cpp support/fixture.cpp support/matrix.cpp
+  support/device_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
+  core/buffer_test.cpp core/queue_test.cpp
+  emulator/machine_test.cpp
   band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp
-  band/pivots_test.cpp band/shapes_test.cpp)
+  band/failures_test.cpp band/isolation_test.cpp band/limits_test.cpp band/misuse_test.cpp
+  band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp)
+target_include_directories(basalt-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt-tests PRIVATE
-  basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest_main OpenMP::OpenMP_CXX
+  basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
   ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
-# The tests proper only choose cases, and compile much faster unoptimised.
-get_target_property(test_sources basalt-tests SOURCES)
-list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
-set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
 
-foreach(backend cpu emulated32 emulated64 cuda)
-  add_test(NAME ${backend} COMMAND basalt-tests --gtest_brief=1 --gtest_filter=*/${backend}_*)
+get_property(has_cuda GLOBAL PROPERTY BASALT_HAS_CUDA)
+if(TARGET CUDA::cudart_static AND has_cuda)
+  target_sources(basalt-tests PRIVATE cuda/runtime_test.cpp)
+  target_link_libraries(basalt-tests PRIVATE CUDA::cudart_static)
+endif()
+
+# Most test files only choose cases, and compile much faster unoptimised.
+get_target_property(light_sources basalt-tests SOURCES)
+list(FILTER light_sources INCLUDE REGEX "_test\\.cpp$")
+list(REMOVE_ITEM light_sources band/limits_test.cpp)
+set_source_files_properties(${light_sources} PROPERTIES COMPILE_OPTIONS -O0)
+
+# Runs the tests that match FILTER in one process.
+function(basalt_add_run name)
+  cmake_parse_arguments(PARSE_ARGV 1 run "" FILTER "ENVIRONMENT;UNDER")
+  add_test(NAME ${name} COMMAND ${run_UNDER} $<TARGET_FILE:basalt-tests> --gtest_brief=1 --gtest_filter=${run_FILTER})
+  # Threads that spin while idle would starve the runs beside them.
+  list(APPEND run_ENVIRONMENT OMP_WAIT_POLICY=set:passive OPENBLAS_NUM_THREADS=set:1)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT_MODIFICATION "${run_ENVIRONMENT}")
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  foreach(isa baseline avx2 avx512)
+    basalt_add_run(cpu-${isa} FILTER */cpu_* ENVIRONMENT BASALT_ISA=set:${isa})
+  endforeach()
+  # Shows that no AVX code is reached on a processor that has none. Sanitizers do not run under qemu.
+  find_program(BASALT_QEMU qemu-x86_64)
+  if(BASALT_QEMU AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    basalt_add_run(cpu-nehalem FILTER *Smoke*/cpu_* UNDER ${BASALT_QEMU} -cpu Nehalem
+                   ENVIRONMENT BASALT_ISA=unset: OPENBLAS_CORETYPE=unset:)
+  endif()
+else()
+  basalt_add_run(cpu FILTER */cpu_*)
+endif()
+basalt_add_run(emulator FILTER Emulator.*)
+foreach(backend emulated32 emulated64 cuda)
+  basalt_add_run(${backend} FILTER */${backend}_*)
 endforeach()
+
+add_subdirectory(c_api)
+add_subdirectory(docs)
 
 if(BASALT_PROGRAMS)
   add_subdirectory(cli)

@@ -28,6 +28,19 @@ void BandTest::check(const BandJob& job, const MemberCheck& check_member) {
   });
 }
 
+void BandTest::check_same_bits(const BandJob& first, const BandJob& second,
+                               const std::vector<Index>& members) {
+  DeviceJob first_on_device(queue(), precision(), first);
+  DeviceJob second_on_device(queue(), precision(), second);
+  for_each_variant(first.problem(precision()), second.placement.name, [&](const Queue& queue) {
+    const std::vector<BandSystem> first_results = first_on_device.run(queue);
+    const std::vector<BandSystem> second_results = second_on_device.run(queue);
+    for (const Index member : members) {
+      require(identical(first_results[member], second_results[member]), "member {} changed its bits", member);
+    }
+  });
+}
+
 BandJob BandTest::job_for(Call call, std::vector<BandSystem> systems) {
   if (call.routine == Routine::Gbtrs) {
     for (BandSystem& system : systems) system = lapack_gbtrf(precision(), system);
@@ -54,7 +67,7 @@ void BandTest::check_regular(Call call, const std::vector<BandSystem>& systems, 
 }
 
 void BandTest::check_random(Call call, const Case& sizes) {
-  const Index distinct = sizes.placement.shares_inputs ? 1 : std::min(sizes.count, distinct_members);
+  const Index distinct = std::min(sizes.count, distinct_members);
   check_regular(call, random_systems(call, sizes.shape, sizes.nrhs, distinct), sizes.count, sizes.placement);
 }
 

@@ -35,6 +35,9 @@ class BandTest : public BackendTest {
   /// Runs a job with every variant, and checks each member's result.
   void check(const BandJob& job, const MemberCheck& check_member);
 
+  /// With every variant, the listed members must end with the same bits in both jobs.
+  void check_same_bits(const BandJob& first, const BandJob& second, const std::vector<Index>& members);
+
   /// The job that makes a call on these systems. gbtrs gets LAPACK's factors.
   [[nodiscard]] static BandJob job_for(Call call, std::vector<BandSystem> systems);
 

@@ -62,6 +62,17 @@ Problem BandJob::problem(Precision precision) const {
   return {routine, precision, op, shape.m, shape.n, shape.kl, shape.ku, nrhs, count};
 }
 
+void BandArguments::call(const Queue& queue) const {
+  with_scalar(problem.precision, [&]<class T>() {
+    const BandBatch<T> a{ab.batch<T>(), problem.m, problem.n, problem.kl, problem.ku, ab.ld};
+    const VectorBatch<Pivot> ipiv{pivots.batch<Pivot>(), pivots_size};
+    const MatrixBatch<T> rhs{b.batch<T>(), b_rows, problem.nrhs, b.ld};
+    if (problem.routine == Routine::Gbtrf) gbtrf(queue, a, ipiv, info);
+    if (problem.routine == Routine::Gbtrs) gbtrs(queue, problem.op, a, ipiv, rhs, info);
+    if (problem.routine == Routine::Gbsv) gbsv(queue, a, ipiv, rhs, info);
+  });
+}
+
 DeviceJob::DeviceJob(const Queue& queue, Precision precision, const BandJob& job)
     : job_(job),
       problem_(job.problem(precision)),
@@ -74,17 +85,10 @@ void DeviceJob::upload() {
   for (DeviceArrays* arrays : {&ab_, &pivots_, &b_, &info_}) arrays->upload();
 }
 
-void DeviceJob::call(const Queue& queue) {
-  with_scalar(problem_.precision, [&]<class T>() {
-    const BandBatch<T> a{ab_.batch<T>(), problem_.m, problem_.n, problem_.kl, problem_.ku, ab_.ld()};
-    const VectorBatch<Pivot> pivots{pivots_.batch<Pivot>(), std::min(problem_.m, problem_.n)};
-    const MatrixBatch<T> b{b_.batch<T>(), problem_.n, problem_.nrhs, b_.ld()};
-    const auto info =
-        job_.wants_info ? std::span(info_.batch<Info>().first, problem_.count) : std::span<Info>();
-    if (problem_.routine == Routine::Gbtrf) gbtrf(queue, a, pivots, info);
-    if (problem_.routine == Routine::Gbtrs) gbtrs(queue, problem_.op, a, pivots, b, info);
-    if (problem_.routine == Routine::Gbsv) gbsv(queue, a, pivots, b, info);
-  });
+BandArguments DeviceJob::arguments() {
+  const std::span info(info_.argument().batch<Info>().first, problem_.count);
+  return {problem_, ab_.argument(), pivots_.argument(), b_.argument(),
+          job_.wants_info ? info : std::span<Info>()};
 }
 
 std::vector<BandSystem> DeviceJob::download() const {

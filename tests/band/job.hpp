@@ -22,6 +22,19 @@ struct BandJob {
   [[nodiscard]] Problem problem(Precision precision) const;
 };
 
+/// The arguments of a band routine, in any precision.
+struct BandArguments {
+  Problem problem;
+  ArrayArgument ab;
+  ArrayArgument pivots;
+  ArrayArgument b;
+  std::span<Info> info;
+  Index pivots_size = std::min(problem.m, problem.n);
+  Index b_rows = problem.n;
+
+  void call(const Queue& queue) const;
+};
+
 /// A job's data on a device.
 class DeviceJob {
  public:
@@ -29,15 +42,14 @@ class DeviceJob {
 
   /// Enqueues the copies that give every array its first values.
   void upload();
-  /// Only calls the routine.
-  void call(const Queue& queue);
+  [[nodiscard]] BandArguments arguments();
   /// The job's members as they now are. Throws a Mismatch if anything but an output has changed, or if
   /// repeats of a member differ.
   [[nodiscard]] std::vector<BandSystem> download() const;
 
   std::vector<BandSystem> run(const Queue& queue) {
     upload();
-    call(queue);
+    arguments().call(queue);
     return download();
   }
 

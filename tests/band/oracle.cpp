@@ -26,8 +26,6 @@ void require_leading_pivots(Precision precision, const BandSystem& factors) {
   const double slack = 1 + 8 * Arithmetic(precision).epsilon;
   Index first_zero = 0;
   for (Index j = 0; j < shape.steps(); ++j) {
-    const Pivot row = factors.pivots[j];
-    require(j < row && row <= shape.end_row(j), "ipiv[{}] = {} is out of range", j, row);
     const Number pivot = factors.a(j, j);
     if (first_zero == 0 && pivot == 0.0) first_zero = j + 1;
     for (Index i = j + 1; i < shape.end_row(j); ++i) {
@@ -53,7 +51,15 @@ Matrix multiply(Op op, const BandSystem& system, const Matrix& x) {
   return product;
 }
 
+void require_pivots_in_range(const BandSystem& factors) {
+  for (Index j = 0; j < factors.shape.steps(); ++j) {
+    const Pivot row = factors.pivots[j];
+    require(j < row && row <= factors.shape.end_row(j), "ipiv[{}] = {} is out of range", j, row);
+  }
+}
+
 void require_factors(Precision precision, const BandSystem& system, const BandSystem& factors) {
+  require_pivots_in_range(factors);
   require_leading_pivots(precision, factors);
   const Shape& shape = system.shape;
   std::vector<Number> column(shape.m);

@@ -11,6 +11,8 @@ BandSystem lapack_gbtrs(Precision precision, Op op, BandSystem factors);
 /// op(A) X.
 Matrix multiply(Op op, const BandSystem& system, const Matrix& x);
 
+void require_pivots_in_range(const BandSystem& factors);
+
 /// P L U = A to rounding, each pivot leads its column, and `info` names U's first zero.
 void require_factors(Precision precision, const BandSystem& system, const BandSystem& factors);
 

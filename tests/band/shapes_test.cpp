@@ -32,17 +32,6 @@ class ShapeTest : public BandTest {
 };
 
 BASALT_SUITE(BandShapes, ShapeTest, "");
-BASALT_SUITE(BandSmoke, BandTest, "");
-
-// Small enough for compute-sanitizer and qemu.
-TEST_P(BandSmoke, EveryRoutineAndVariant) {
-  for (const Shape& shape : typical_shapes()) {
-    for (const Call call : band_calls) {
-      const Placement& placement = placements[call.op == Op::Trans ? 3 : 0];
-      check_random(call, {shape, call.op == Op::NoTrans && shape.kl % 2 == 0 ? 1 : 2, 3, placement});
-    }
-  }
-}
 
 TEST_P(BandShapes, NarrowBands) {
   std::vector<Case> cases;
@@ -122,6 +111,18 @@ TEST_P(BandShapes, Placements) {
     for (const Placement& placement : placements) cases.push_back({shape, 2, 9, placement});
   }
   check_all_calls(cases);
+}
+
+TEST_P(BandShapes, OneFactorisationServesManyMembers) {
+  for (const Shape& shape : typical_shapes()) {
+    for (const Layout layout : {Layout::Strided, Layout::Pointers}) {
+      const Call call{Routine::Gbtrs, random().pick(std::array{Op::NoTrans, Op::Trans, Op::ConjTrans})};
+      const BandSystem matrix = random_band(random(), shape);
+      std::vector<BandSystem> systems(3, matrix);
+      for (BandSystem& system : systems) system = with_right_hand_sides(random(), matrix, 1, call.op);
+      check_regular(call, systems, 9, {.name = "shared inputs", .layout = layout, .shares_inputs = true});
+    }
+  }
 }
 
 TEST_P(BandShapes, Rectangles) {

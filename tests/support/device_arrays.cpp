@@ -65,6 +65,12 @@ Bytes DeviceArrays::first_image(Index elements) const {
   return image;
 }
 
+ArrayArgument DeviceArrays::argument() {
+  std::byte* base = layout_ == Layout::Pointers ? reinterpret_cast<std::byte*>(addresses_.data())
+                                                : memory_.data() + byte_offset(0, 0);
+  return {layout_, base, stride_, count_, ld_};
+}
+
 void DeviceArrays::upload() { copy(queue_, image_.data(), memory_.data(), memory_.size()); }
 
 std::vector<Bytes> DeviceArrays::download() const {

@@ -52,21 +52,32 @@ struct Operand {
   std::function<bool(Index row, Index column)> is_output;
 };
 
+/// A Batch of any element type, and its leading dimension.
+struct ArrayArgument {
+  Layout layout = Layout::Strided;
+  /// The first member, or the array of pointers.
+  std::byte* base = nullptr;
+  Index stride = 0;
+  Index count = 0;
+  Index ld = 0;
+
+  template <class T>
+  [[nodiscard]] Batch<T> batch() const {
+    if (layout == Layout::Pointers) return pointers(reinterpret_cast<T* const*>(base), count);
+    return strided(reinterpret_cast<T*>(base), stride, count);
+  }
+};
+
 /// An operand on a queue's device, with NaNs all around it.
 class DeviceArrays {
  public:
   DeviceArrays(const Queue& queue, Operand operand, Index count, const Placement& placement);
 
-  template <class T>
-  [[nodiscard]] Batch<T> batch() {
-    if (layout_ == Layout::Pointers) return pointers(reinterpret_cast<T* const*>(addresses_.data()), count_);
-    return strided(reinterpret_cast<T*>(memory_.data()) + first_, stride_, count_);
-  }
-  [[nodiscard]] Index ld() const { return ld_; }
+  [[nodiscard]] ArrayArgument argument();
 
   /// Enqueues a copy of the first values to the device.
   void upload();
-  /// Each of the operand's members as it now is, repeats included. Throws a Mismatch if anything but an
+  /// Each member as it now is, repeats included. Throws a Mismatch if anything but an
   /// output has changed.
   [[nodiscard]] std::vector<Bytes> download() const;
 

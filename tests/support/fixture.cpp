@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t most_failures_shown = 4;
 
+}  // namespace
+
 Queue make_queue(std::string_view backend) {
   const auto seed = static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed));
   if (backend == "cuda") return Queue::cuda();
@@ -25,8 +27,6 @@ std::string describe(const Problem& problem) {
                      to_string(problem.routine), static_cast<char>(problem.op), problem.m, problem.n,
                      problem.kl, problem.ku, problem.nrhs, problem.count);
 }
-
-}  // namespace
 
 std::vector<Target> targets(std::string_view prefix) {
   std::vector<Target> found;
@@ -51,7 +51,9 @@ void BackendTest::SetUp() {
 void BackendTest::for_each_variant(const Problem& problem, std::string_view detail,
                                    const std::function<void(const Queue&)>& check) {
   std::vector<Queue> queues{queue_};
-  for (const Variant& variant : variants(queue_, problem)) queues.push_back(queue_.forcing(variant));
+  if (queue_.forced() == nullptr) {
+    for (const Variant& variant : variants(queue_, problem)) queues.push_back(queue_.forcing(variant));
+  }
   for (const Queue& queue : queues) {
     const std::string variant = to_string(chosen_variant(queue, problem));
     if (failed_variants_.size() == most_failures_shown) return;

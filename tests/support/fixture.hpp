@@ -28,12 +28,18 @@ struct Target {
 /// Those whose back end's name begins with `prefix`.
 std::vector<Target> targets(std::string_view prefix = "");
 
+Queue make_queue(std::string_view backend);
+
+std::string describe(const Problem& problem);
+
 /// Skips where the back end is unavailable, or fails if that is CUDA and BASALT_REQUIRE_CUDA is set.
 class BackendTest : public testing::TestWithParam<Target> {
  protected:
   void SetUp() override;
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
+  /// If it forces a variant, `for_each_variant` runs no other.
+  void use_queue(const Queue& queue) { queue_ = queue; }
   [[nodiscard]] static Precision precision() { return GetParam().precision; }
   [[nodiscard]] static bool is_emulated() { return GetParam().backend.starts_with("emulated"); }
   [[nodiscard]] static bool is_cuda() { return GetParam().backend == "cuda"; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <basalt/error.hpp>
+
 #include <fmt/core.h>
 
 #include <stdexcept>
@@ -15,6 +17,17 @@ struct Mismatch : std::runtime_error {
 template <class... Values>
 void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
   if (!holds) throw Mismatch(fmt::format(otherwise, std::forward<Values>(values)...));
+}
+
+/// The Error that `action` must throw.
+template <class Action>
+Error error_from(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error;
+  }
+  throw Mismatch("no Error was thrown");
 }
 
 }  // namespace basalt::test

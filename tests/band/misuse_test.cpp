@@ -1,0 +1,103 @@
+// Bad arguments are named, and refused before anything is written.
+#include <limits>
+
+#include "band/fixture.hpp"
+
+namespace basalt::test {
+namespace {
+
+struct Misuse {
+  /// The routines that it applies to.
+  std::string_view routines;
+  std::string_view argument;
+  /// The message holds this.
+  std::string_view text;
+  void (*spoil)(BandArguments&);
+};
+
+constexpr std::string_view all = "gbtrf gbtrs gbsv";
+constexpr std::string_view solves = "gbtrs gbsv";
+constexpr std::string_view factors = "gbtrf gbsv";
+constexpr Index huge = std::numeric_limits<Index>::max();
+
+// The good call has n = 5, kl = 2, ku = 1, 2 right-hand sides and 3 packed members.
+constexpr auto misuses = std::to_array<Misuse>({
+    {"gbtrs", "trans", "be N, T or C", [](BandArguments& x) { x.problem.op = static_cast<Op>('X'); }},
+    {"gbtrf", "m", "m = -1", [](BandArguments& x) { x.problem.m = -1; }},
+    {all, "n", "n = -2, but must not be negative", [](BandArguments& x) { x.problem.n = -2; }},
+    {all, "n", "at most 2147483647", [](BandArguments& x) { x.problem.n = Index{1} << 31; }},
+    {solves, "a.rows", "a.rows = 4", [](BandArguments& x) { x.problem.m = 4; }},
+    {all, "kl", "kl = -1", [](BandArguments& x) { x.problem.kl = -1; }},
+    {all, "kl", "at most", [](BandArguments& x) { x.problem.kl = huge; }},
+    {all, "ku", "ku = -1", [](BandArguments& x) { x.problem.ku = -1; }},
+    {solves, "nrhs", "nrhs = -1", [](BandArguments& x) { x.problem.nrhs = -1; }},
+    {all, "ab", "ab = null", [](BandArguments& x) { x.ab.base = nullptr; }},
+    {all, "ab", "aligned", [](BandArguments& x) { x.ab.base += 2; }},
+    {all, "ldab", "ldab = 5, but must be at least 2*kl + ku + 1 = 6", [](BandArguments& x) { x.ab.ld = 5; }},
+    {all, "ldab", "address space", [](BandArguments& x) { x.ab.ld = huge; }},
+    {factors, "stride_ab", "stride_ab = 0", [](BandArguments& x) { x.ab.stride = 0; }},
+    {factors, "stride_ab", "stride_ab = -29", [](BandArguments& x) { x.ab.stride = -29; }},
+    {all, "stride_ab", "address space", [](BandArguments& x) { x.ab.stride = -huge - 1; }},
+    {all, "ipiv", "ipiv = null", [](BandArguments& x) { x.pivots.base = nullptr; }},
+    {all, "pivots.size", "pivots.size = 4", [](BandArguments& x) { x.pivots_size = 4; }},
+    {all, "pivots.count", "pivots.count = 2", [](BandArguments& x) { x.pivots.count = 2; }},
+    {factors, "stride_ipiv", "stride_ipiv = 4", [](BandArguments& x) { x.pivots.stride = 4; }},
+    {solves, "b", "b = null", [](BandArguments& x) { x.b.base = nullptr; }},
+    {solves, "b.rows", "b.rows = 6", [](BandArguments& x) { x.b_rows = 6; }},
+    {solves, "b.count", "b.count = 4", [](BandArguments& x) { x.b.count = 4; }},
+    {solves, "ldb", "ldb = 4", [](BandArguments& x) { x.b.ld = 4; }},
+    {solves, "stride_b", "stride_b = 5", [](BandArguments& x) { x.b.stride = 5; }},
+    {factors, "info", "info = null", [](BandArguments& x) { x.info = {}; }},
+    {all, "info.size", "info.size = 2", [](BandArguments& x) { x.info = x.info.first(2); }},
+    {all, "count", "count = -1", [](BandArguments& x) { x.ab.count = x.pivots.count = x.b.count = -1; }},
+});
+
+class MisuseTest : public BandTest {
+ protected:
+  void expect_refusal(Routine routine, const Misuse& misuse, const Placement& placement = {}) {
+    SCOPED_TRACE(fmt::format("{}: {}", to_string(routine), misuse.text));
+    BandJob job = job_for({routine}, random_systems({routine}, square(5, 2, 1), 2, 3));
+    job.placement = placement;
+    DeviceJob on_device(queue(), precision(), job);
+    on_device.upload();
+    const std::vector<BandSystem> before = on_device.download();
+    BandArguments arguments = on_device.arguments();
+    misuse.spoil(arguments);
+
+    const Error error = error_from([&] { arguments.call(queue()); });
+    const std::string_view message = error.what();
+    EXPECT_EQ(error.kind(), Error::Kind::BadArgument);
+    EXPECT_EQ(error.argument(), misuse.argument);
+    EXPECT_TRUE(message.starts_with(to_string(routine)) &&
+                message.find(misuse.text) != std::string_view::npos)
+        << message;
+    const auto unchanged = [](const BandSystem& x, const BandSystem& y) { return identical(x, y); };
+    EXPECT_TRUE(std::ranges::equal(on_device.download(), before, unchanged));
+  }
+};
+
+BASALT_SUITE(BandMisuse, MisuseTest, "");
+BASALT_SUITE(BandHostMisuse, MisuseTest, "cpu");
+
+TEST_P(BandMisuse, IsNamedAndWritesNothing) {
+  for (const Routine routine : {Routine::Gbtrf, Routine::Gbtrs, Routine::Gbsv}) {
+    for (const Misuse& misuse : misuses) {
+      if (misuse.routines.find(to_string(routine)) != std::string_view::npos) expect_refusal(routine, misuse);
+      if (HasFailure()) return;
+    }
+  }
+}
+
+TEST_P(BandHostMisuse, PointerArraysAreRead) {
+  const Placement placement{"pointers", Layout::Pointers};
+  const auto null_member = [](BandArguments& x) { reinterpret_cast<void**>(x.ab.base)[2] = nullptr; };
+  expect_refusal(Routine::Gbsv, {all, "ab", "null at member 2", null_member}, placement);
+  const auto repeated_member = [](BandArguments& x) {
+    auto* members = reinterpret_cast<void**>(x.b.base);
+    members[1] = members[0];
+  };
+  expect_refusal(Routine::Gbtrs, {solves, "b", "members 0 and 1", repeated_member}, placement);
+}
+
+}  // namespace
+}  // namespace basalt::test
