@@ -1,6 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 find_package(LAPACK REQUIRED)
-find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
 # LAPACK as a peer, which the demo uses too.
 add_library(basalt_peer STATIC lapack.cpp)
@@ -9,16 +9,25 @@ target_compile_definitions(basalt_peer PRIVATE
   "lapack_complex_float=std::complex<float>" "lapack_complex_double=std::complex<double>")
 target_link_libraries(basalt_peer
   PUBLIC basalt::basalt OpenMP::OpenMP_CXX
-  PRIVATE basalt_warnings fmt::fmt ${LAPACKE_LIBRARY} LAPACK::LAPACK ${CMAKE_DL_LIBS})
+  PRIVATE basalt_warnings fmt::fmt ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK ${CMAKE_DL_LIBS})
 
-add_executable(basalt-bench benchmark.cpp cases.cpp cpu_rig.cpp main.cpp routines.cpp workload.cpp)
-target_link_libraries(basalt-bench PRIVATE basalt_peer basalt_warnings CLI11::CLI11 fmt::fmt)
-# Option parsing gains nothing from optimisation, which would triple its time to compile.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
+# All but the argument parser, so that tests can call it.
+add_library(basalt_bench_parts STATIC benchmark.cpp cases.cpp cpu_rig.cpp routines.cpp workload.cpp)
+target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt)
+# -ffast-math in the builder's flags would blind the checks to NaN.
+target_compile_options(basalt_bench_parts PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 if(BASALT_HAS_CUDA)
-  target_sources(basalt-bench PRIVATE cuda_kernels.cu cuda_rig.cpp)
-  target_link_libraries(basalt-bench PRIVATE CUDA::cudart_static)
+  target_sources(basalt_bench_parts PRIVATE cuda_kernels.cu cuda_rig.cpp)
+  target_link_libraries(basalt_bench_parts PRIVATE CUDA::cudart_static)
 else()
-  target_sources(basalt-bench PRIVATE without_cuda.cpp)
+  target_sources(basalt_bench_parts PRIVATE without_cuda.cpp)
+endif()
+
+add_executable(basalt-bench main.cpp)
+target_link_libraries(basalt-bench PRIVATE basalt_bench_parts CLI11::CLI11)
+# Option parsing gains nothing from optimisation, which is slow to compile.
+target_compile_options(basalt-bench PRIVATE -O0)
+
+if(BASALT_TESTS)
+  add_subdirectory(tests)
 endif()

@@ -54,7 +54,7 @@ void check_header(const Fields& header) {
 }
 
 template <class Number>
-bool parse(std::string_view text, Number& value) {
+bool parse(const std::string& text, Number& value) {
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   return error == std::errc{} && stop == end;

@@ -1,0 +1,8 @@
+find_package(GTest 1.12 REQUIRED)
+
+add_executable(basalt-bench-tests workload_test.cpp)
+target_link_libraries(basalt-bench-tests PRIVATE basalt_bench_parts GTest::gtest_main)
+target_compile_options(basalt-bench-tests PRIVATE -O0)
+
+add_test(NAME bench_checks COMMAND basalt-bench-tests --gtest_brief=1)
+add_test(NAME bench_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/program.sh $<TARGET_FILE:basalt-bench>)

@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Runs basalt-bench, the first argument, as a user would.
+set -euo pipefail
+program=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+header=routine,prec,m,n,k,kl,ku,nrhs,batch
+number='[0-9][0-9.e+-]*'
+timings="$number,$number,(openblas|lapack),$number"
+
+fail() {
+  echo "line ${BASH_LINENO[1]}: $1"
+  tail -n +1 out err
+  exit 1
+}
+
+# bench STATUS [OPTION...]
+bench() {
+  local status=0
+  "$program" --cases cases.csv --runs 1 --threads 2 "${@:2}" >out 2>err || status=$?
+  ((status == $1)) || fail "the exit status is $status, not $1"
+}
+
+expect() { grep -Eq -- "$2" "$1" || fail "$1 lacks $2"; }
+
+printf '%s\n' $header gbsv,d,200,200,0,2,3,2,50 gbtrf,s,90,140,0,4,1,0,9 gbtrf,c,140,90,0,1,4,0,9 \
+  gbtrs,z,64,64,0,2,5,3,7 gbsv,s,600,600,0,0,7,1,1 >cases.csv
+bench 0 --op C
+expect out "^$header,us,error,peer,peer_us$"
+while read -r row; do expect out "^$row,$timings$"; done < <(tail -n +2 cases.csv)
+expect err "geometric mean ${number}x of 5 cases"
+
+printf '\xEF\xBB\xBFbatch, "routine",prec,m,n,k,kl,ku,nrhs,note\r\n\r\n 40 ,gbsv,d,80,80,0,1,2,1,"a,b"' >cases.csv
+bench 0 --variants
+expect out ",peer_us,variant,default$"
+expect out "^gbsv,d,80,80,0,1,2,1,40,$timings,[^,]+,1$"
+expect out "^gbsv,d,80,80,0,1,2,1,40,$timings,[^,]+,0$"
+bench 0 --kernel split
+expect <(wc -l <out) "^2$"
+expect out ",split,[01]$"
+bench 1 --kernel absent
+expect err "nothing was timed"
+
+printf '%s\n' $header absent,d,4,4,4,0,0,0,1 gbsv,d,8,9,0,1,1,1,1 gbsv,z,900000,900000,0,900,900,1,9000000 \
+  gbsv,d,80,80,0,1,1,1,9 >cases.csv
+bench 1
+expect err "^cases.csv:2: skipped: no routine 'absent'"
+expect err "^cases.csv:3: skipped: m must equal n"
+expect err "^cases.csv:4: skipped: the case needs $number GB"
+expect out "^gbsv,d,80,80,0,1,1,1,9,$timings$"
+
+printf '%s\n' $header "" gbsv,d,8,8x,0,1,1,1,1 >cases.csv
+bench 1
+expect err "cases.csv:3: n is '8x'"
+printf '%s\n' $header gbsv,d,8,8 >cases.csv
+bench 1
+expect err "cases.csv:2: the row has 4 fields"
+printf '%s\n' routine,prec >cases.csv
+bench 1
+expect err "cases.csv:1: the header must name the column 'm'"
+rm cases.csv
+bench 1
+expect err "cases.csv: No such file"
