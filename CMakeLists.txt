@@ -27,9 +27,13 @@ add_subdirectory(src)
 if(BASALT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/install)
 endif()
 
 if(BASALT_PROGRAMS)
   add_subdirectory(bench)
   add_subdirectory(cli)
+  add_subdirectory(examples)
 endif()
+
+include(cmake/Install.cmake)

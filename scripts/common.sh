@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. Sourcing it moves to the root of the repository.
+set -euo pipefail
+cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
+
+build_packages=(g++ cmake ninja-build ccache libfmt-dev libxsimd-dev
+  libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev)
+test_packages=(libgtest-dev libgmock-dev libboost-context-dev pkgconf qemu-user)
+
+# With relative paths, clones in different folders share the cache.
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+
+missing_packages() {
+  local package
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      echo "$package"
+  done
+}
+
+install_packages() {
+  if [[ -n ${BASALT_NO_INSTALL:-} ]]; then return; fi
+  local missing
+  mapfile -t missing < <(missing_packages "$@")
+  if ((${#missing[@]} == 0)); then return; fi
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here, so these are assumed to be present: ${missing[*]}" >&2
+    return
+  fi
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  if ((EUID != 0)); then apt=(sudo "${apt[@]}"); fi
+  echo "Installing ${missing[*]}"
+  # An unrelated source that fails to update need not stop the installation.
+  "${apt[@]}" update || true
+  if ! "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"; then
+    echo "Could not install ${missing[*]}. Install them as root, or set BASALT_NO_INSTALL=1." >&2
+    exit 1
+  fi
+}
+
+# One job a core, as far as memory allows 2 GiB for each.
+job_count() {
+  local bytes limit count
+  bytes=$(($(awk '/^MemAvailable:/ { print $2 }' /proc/meminfo) * 1024))
+  limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || true)
+  if [[ $limit =~ ^[0-9]+$ ]] && ((limit < bytes)); then bytes=$limit; fi
+  count=$((bytes >> 31))
+  if ((count > $(nproc))); then count=$(nproc); fi
+  echo $((count > 0 ? count : 1))
+}
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}
+
+# configure PRESET [CMAKE_OPTION...]
+configure() {
+  local launcher
+  launcher=$(command -v ccache || true)
+  cmake --preset "$1" --no-warn-unused-cli -DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" "${@:2}"
+}
+
+# For scripts that run no tests: leaves them out where their packages are missing.
+configure_for_programs() {
+  install_packages "${build_packages[@]}"
+  local tests=ON
+  if [[ -n $(missing_packages "${test_packages[@]}") ]]; then tests=OFF; fi
+  configure release -DBASALT_TESTS=$tests "$@"
+}
