@@ -1,5 +1,8 @@
 add_executable(basalt-first-solve first_solve.cpp)
 target_link_libraries(basalt-first-solve PRIVATE basalt::basalt basalt_warnings)
 
+add_executable(basalt-first-solve-c first_solve.c)
+target_link_libraries(basalt-first-solve-c PRIVATE basalt::basalt basalt_warnings)
+
 add_executable(basalt-demo demo.cpp)
 target_link_libraries(basalt-demo PRIVATE basalt_peer basalt_warnings fmt::fmt)

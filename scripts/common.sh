@@ -3,9 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
-build_packages=(g++ cmake ninja-build ccache libfmt-dev libxsimd-dev
+build_packages=(g++ cmake ninja-build ccache libfmt-dev
   libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev)
-test_packages=(libgtest-dev libgmock-dev libboost-context-dev pkgconf qemu-user)
+test_packages=(libgtest-dev libboost-context-dev pkgconf qemu-user)
 
 # With relative paths, clones in different folders share the cache.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
