@@ -15,6 +15,13 @@
 #define BASALT_INLINE inline __attribute__((always_inline))
 #endif
 
+// Follows the parameters of a lambda that is part of a CPU kernel's inner loop.
+#ifdef __SANITIZE_ADDRESS__
+#define BASALT_INLINE_LAMBDA
+#else
+#define BASALT_INLINE_LAMBDA __attribute__((always_inline))
+#endif
+
 // Loops over arrays that must stay in registers.
 #if defined(__CUDA_ARCH__)
 #define BASALT_UNROLL _Pragma("unroll")

@@ -1,55 +1,46 @@
 #include <basalt/queue.hpp>
 
 #include <omp.h>
-#include <unistd.h>
 
-#include <array>
 #include <cstring>
 #include <new>
 
 #include "core/backend.hpp"
 #include "core/misuse.hpp"
-#include "kernels/band_general.hpp"
-#include "kernels/team.hpp"
+#include "cpu/band/variants.hpp"
+#include "cpu/host.hpp"
+#include "cpu/instruction_set.hpp"
 
 namespace basalt {
 namespace {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads) {}
+  explicit CpuBackend(int threads) : threads_(threads), instructions_(cpu::choose_instruction_set()) {}
 
   [[nodiscard]] Device device() const override {
     return {.kind = DeviceKind::Cpu,
-            .name = "CPU",
-            .architecture = "baseline",
+            .name = cpu::processor_name(),
+            .architecture = std::string(instructions_.name),
             .processors = threads(),
-            .memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))};
+            .memory_bytes = cpu::memory_bytes()};
   }
-  [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::CpuBaseline; }
+  [[nodiscard]] DeviceFamily family() const override { return instructions_.family; }
 
   void* allocate(std::size_t bytes) override { return operator new(bytes, alignment, std::nothrow); }
   void release(void* memory) noexcept override { operator delete(memory, alignment); }
   void copy(const void* from, void* to, std::size_t bytes) override { std::memcpy(to, from, bytes); }
   void set_to_zero(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
   void sync() override {}
-  [[nodiscard]] bool reaches(const void* /*address*/) const override { return true; }
+  [[nodiscard]] bool reaches(const void* address) const override { return cpu::is_readable(address); }
 
-  [[nodiscard]] std::span<const Variant> variants() const override {
-    static constexpr std::array all{Variant{.kernel = "general"}};
-    return all;
-  }
-  [[nodiscard]] bool supports(const Problem& /*problem*/, const Variant& /*variant*/) const override {
-    return true;
+  [[nodiscard]] std::span<const Variant> variants() const override { return cpu::band_variants(); }
+  [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
+    return cpu::supports_band(problem, variant);
   }
 
-  void run(const BandCall& call, const Variant& /*variant*/) override {
-    with_value(call.problem.precision, [&]<class T>() {
-#pragma omp parallel for num_threads(threads())
-      for (Index member = 0; member < call.problem.count; ++member) {
-        run_band_general<T>(SingleThread{}, call, member, 0, call.problem.nrhs);
-      }
-    });
+  void run(const BandCall& call, const Variant& variant) override {
+    cpu::run_band(instructions_.kernels->band, call, variant, threads());
   }
 
  private:
@@ -58,6 +49,7 @@ class CpuBackend final : public Backend {
   [[nodiscard]] int threads() const { return threads_ == 0 ? omp_get_max_threads() : threads_; }
 
   int threads_;
+  const cpu::InstructionSet& instructions_;
 };
 
 }  // namespace

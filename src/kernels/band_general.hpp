@@ -72,7 +72,7 @@ template <class T, class Team>
 BASALT_INLINE Info inspect_factors(const Team& team, const BandShape<>& shape, MatrixView<T> a,
                                    const Pivot* pivots) {
   Info info = 0;
-  for (Index j = team.rank(); j < shape.n; j += team.size()) {
+  for (Index j = team.rank(); j < shape.steps(); j += team.size()) {
     if (is_zero(a(j, j))) info = first_failure(info, static_cast<Info>(j + 1));
     if (!shape.is_valid_pivot(pivots[j], j)) info = bad_pivots;
   }

@@ -1,0 +1,259 @@
+// Band LU and its solves, a column at a time, on values that lie in memory in LAPACK's layout. A value is a
+// scalar or a pack. Pivots are offsets from the diagonal: an int where all lanes agree, and otherwise a pack.
+#pragma once
+
+#include "cpu/simd/pack.hpp"
+#include "cpu/simd/sizes.hpp"
+#include "kernels/band_view.hpp"
+#include "kernels/divisor.hpp"
+#include "kernels/pivoting.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+
+/// Up to this many subdiagonals, a step is unrolled.
+inline constexpr int most_unrolled_rows = 6;
+
+/// Steps `first` to `end`.
+struct Steps {
+  Index first;
+  Index end;
+};
+
+/// In `Count` columns from `top`: swaps rows 0 and `offset`, then subtracts multiples of row 0 from the rows
+/// below it. `multipliers` may be scalars.
+template <int Count, class V, class Offset, class Below, class Multipliers>
+BASALT_INLINE void eliminate(V* top, Index ld, Offset offset, Below below, const Multipliers& multipliers) {
+  constexpr bool by_address = std::same_as<Offset, int>;
+  constexpr Fixed<Count> columns;
+  std::array<V, Count> displaced;
+  std::array<V, Count> known;
+  repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { known[c] = displaced[c] = top[c * ld]; });
+  if constexpr (by_address) {
+    repeat(columns, [&](int c) BASALT_INLINE_LAMBDA {
+      known[c] = top[offset + c * ld];
+      top[offset + c * ld] = displaced[c];
+    });
+  } else {
+    Offset row(0);
+    repeat(below, [&](int i) BASALT_INLINE_LAMBDA {
+      row = row + Offset(1);
+      const auto swapped = offset == row;
+      repeat(columns,
+             [&](int c) BASALT_INLINE_LAMBDA { known[c] = select(swapped, top[1 + i + c * ld], known[c]); });
+    });
+  }
+  repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { top[c * ld] = known[c]; });
+
+  Offset row(0);
+  repeat(below, [&](int i) BASALT_INLINE_LAMBDA {
+    row = row + Offset(1);
+    const V multiplier = spread<V>(multipliers[i]);
+    repeat(columns, [&](int c) BASALT_INLINE_LAMBDA {
+      V entry = top[1 + i + c * ld];
+      if constexpr (!by_address) entry = select(offset == row, displaced[c], entry);
+      top[1 + i + c * ld] = minus_product(entry, multiplier, known[c]);
+    });
+  });
+}
+
+/// Brings the pivot of a column to `diagonal` and makes the entries below it multipliers. Returns its offset.
+template <class V, class Below>
+BASALT_INLINE CountOf<V> factor_column(V* diagonal, Below below) {
+  using Offset = CountOf<V>;
+  constexpr bool by_address = std::same_as<Offset, int>;
+  const V displaced = diagonal[0];
+  V pivot = displaced;
+  Offset row(0);
+  PivotSearch<V> search(pivot, row);
+  repeat(below, [&](int i) BASALT_INLINE_LAMBDA {
+    row = row + Offset(1);
+    pivot = select(search.offer(diagonal[1 + i], row), diagonal[1 + i], pivot);
+  });
+  if constexpr (by_address) {
+    // Selecting among scalars would compile to branches, which random pivots defeat.
+    pivot = diagonal[search.row];
+    diagonal[search.row] = displaced;
+  }
+  diagonal[0] = pivot;
+
+  const auto divisor = Divisor<V>::of(pivot);
+  row = Offset(0);
+  repeat(below, [&](int i) BASALT_INLINE_LAMBDA {
+    row = row + Offset(1);
+    V entry = diagonal[1 + i];
+    if constexpr (!by_address) entry = select(search.row == row, displaced, entry);
+    diagonal[1 + i] = divisor.divide(entry);
+  });
+  return search.row;
+}
+
+template <class V>
+BASALT_INLINE void clear_fill_in(const BandShape<>& shape, MatrixView<V> a, Index j) {
+  const Index first = j - shape.above(j);
+  const auto rows = static_cast<int>(std::min(j - shape.upper, shape.m) - first);
+  V* fill_in = &a(first, j);
+  with_size<0, most_unrolled_rows>(rows, [&](auto size) BASALT_INLINE_LAMBDA {
+    repeat(size, [&](int i) BASALT_INLINE_LAMBDA { fill_in[i] = zero<V>(); });
+  });
+}
+
+/// Factors, and applies each step to `x` unless that is null. Step j needs columns up to j + reach, which
+/// `before(j)` may bring; `after(j, offset)` takes its pivot. Returns whether any pivot was zero.
+template <class V, class Before, class After>
+BASALT_INLINE bool factor_sweep(const BandShape<> shape, MatrixView<V> a, V* x, Steps steps,
+                                const Before& before, const After& after) {
+  constexpr int together = vector_registers / 8 / (is_complex<V> && vector_registers == 32 ? 1 : parts_of<V>);
+  auto singular = is_zero(V(RealOf<V>(1)));
+  for (Index j = steps.first; j < steps.end; ++j) {
+    before(j);
+    const Index last = std::min(j + shape.reach, shape.n - 1);
+    for (Index c = j == 0 ? 0 : j + shape.reach; c <= last; ++c) clear_fill_in(shape, a, c);
+
+    V* diagonal = &a(j, j);
+    const auto step = [&]<class Below>(Below below) BASALT_INLINE_LAMBDA {
+      const CountOf<V> offset = factor_column(diagonal, below);
+      const auto multipliers = held(diagonal + 1, below);
+      Index c = 1;
+      if constexpr (std::same_as<Below, int>) {
+        for (; j + c + together - 1 <= last; c += together) {
+          eliminate<together>(diagonal + c * a.ld, a.ld, offset, below, multipliers);
+        }
+      }
+      BASALT_NO_UNROLL
+      for (; j + c <= last; ++c) eliminate<1>(diagonal + c * a.ld, 0, offset, below, multipliers);
+      if (x != nullptr) eliminate<1>(x + j, 0, offset, below, multipliers);
+      return offset;
+    };
+    const CountOf<V> offset = with_size<0, most_unrolled_rows>(static_cast<int>(shape.below(j)), step);
+    singular = singular || is_zero(*diagonal);
+    after(j, offset);
+  }
+  return any(singular);
+}
+
+/// The two sweeps of a solve with A or its plain transpose, on `Count` columns of `x`. The factors may be
+/// scalars where `x` has packs. `offset_of(j)` gives a pivot, and `before(j)` is called ahead of each step.
+template <int Count, class V, class Factor, class OffsetOf>
+class SolveSweeps {
+ public:
+  BASALT_INLINE SolveSweeps(const BandShape<>& shape, bool transposed, MatrixView<Factor> a,
+                            OffsetOf offset_of, MatrixView<V> x)
+      : shape_(shape), transposed_(transposed), a_(a), offset_of_(offset_of), x_(x) {}
+
+  /// Both return whether they met a zero on U's diagonal.
+  template <class Before>
+  [[nodiscard]] BASALT_INLINE bool forward(Steps steps, const Before& before) const {
+    if (transposed_) return substitute<1>(steps, before);
+    for (Index j = steps.first; j < steps.end; ++j) {
+      before(j);
+      with_size<0, 4>(static_cast<int>(shape_.below(j)), [&](auto below) BASALT_INLINE_LAMBDA {
+        eliminate<Count>(&x_(j, 0), x_.ld, offset_of_(j), below, &a_(j + 1, j));
+      });
+    }
+    return false;
+  }
+
+  template <class Before>
+  [[nodiscard]] BASALT_INLINE bool backward(Steps steps, const Before& before) const {
+    if (!transposed_) return substitute<-1>(steps, before);
+    for (Index j = steps.end - 1; j >= steps.first; --j) {
+      before(j);
+      const auto below = static_cast<int>(shape_.below(j));
+      Row row = row_of(j);
+      for (int i = below; i > 0; --i) subtract(row, a_(j + i, j), row_of(j + i));
+      repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { place(row[c], &x_(j, c), offset_of_(j), below); });
+    }
+    return false;
+  }
+
+ private:
+  using Row = std::array<V, Count>;
+  static constexpr Fixed<Count> columns{};
+
+  /// Solves with U going up (`Direction` -1), or with its transpose going down.
+  template <int Direction, class Before>
+  [[nodiscard]] BASALT_INLINE bool substitute(Steps steps, const Before& before) const {
+    const Index along = Direction > 0 ? -1 : a_.ld;
+    const auto known_at = [&](Index j) {
+      return std::min(shape_.reach, Direction > 0 ? j : shape_.n - 1 - j);
+    };
+    auto singular = is_zero(Factor(RealOf<Factor>(1)));
+    Index j = Direction > 0 ? steps.first : steps.end - 1;
+    // The next step waits for this row, so it stays in registers and is subtracted last.
+    Row newest = row_of(known_at(j) > 0 ? j - Direction : j);
+    for (Index left = steps.end - steps.first; left > 0; --left, j += Direction) {
+      before(j);
+      const Factor* diagonal = &a_(j, j);
+      const Index known = known_at(j);
+      Row row = row_of(j);
+      BASALT_NO_UNROLL
+      for (Index d = known; d > 1; --d) subtract(row, diagonal[d * along], row_of(j - d * Direction));
+      if (known > 0) subtract(row, diagonal[along], newest);
+      singular = singular || is_zero(*diagonal);
+      const auto pivot = Divisor<Factor>::of(*diagonal);
+      const Divisor<V> divisor{RealOf<V>(pivot.scale), spread<V>(pivot.reciprocal)};
+      repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { x_(j, c) = newest[c] = divisor.divide(row[c]); });
+    }
+    return any(singular);
+  }
+
+  [[nodiscard]] BASALT_INLINE Row row_of(Index i) const {
+    Row row;
+    repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { row[c] = x_(i, c); });
+    return row;
+  }
+
+  static BASALT_INLINE void subtract(Row& row, const Factor& factor, const Row& known) {
+    repeat(columns,
+           [&](int c) BASALT_INLINE_LAMBDA { row[c] = minus_product(row[c], spread<V>(factor), known[c]); });
+  }
+
+  /// Sets `top[0]` to `value`, and swaps it with `top[offset]`.
+  template <class Offset>
+  static BASALT_INLINE void place(V value, V* top, Offset offset, int below) {
+    if constexpr (std::same_as<Offset, int>) {
+      top[0] = top[offset];
+      top[offset] = value;
+    } else {
+      V first = value;
+      Offset row(0);
+      for (int i = 1; i <= below; ++i) {
+        row = row + Offset(1);
+        first = select(offset == row, top[i], first);
+        top[i] = select(offset == row, value, top[i]);
+      }
+      top[0] = first;
+    }
+  }
+
+  BandShape<> shape_;
+  bool transposed_;
+  MatrixView<Factor> a_;
+  OffsetOf offset_of_;
+  MatrixView<V> x_;
+};
+
+template <int Count, class V, class Factor, class OffsetOf>
+BASALT_INLINE auto solve_sweeps(const BandShape<>& shape, Op op, MatrixView<Factor> a, OffsetOf offset_of,
+                                MatrixView<V> x) {
+  return SolveSweeps<Count, V, Factor, OffsetOf>(shape, op != Op::NoTrans, a, offset_of, x);
+}
+
+/// A solve with the conjugate transpose is one with the transpose, between two of these.
+template <class V>
+BASALT_INLINE void conjugate_for(Op op, V* values, Index count) {
+  if constexpr (is_complex<V>) {
+    for (Index i = 0; op == Op::ConjTrans && i < count; ++i) values[i].im = -values[i].im;
+  }
+}
+
+/// LAPACK's pivots as offsets.
+struct PivotOffsets {
+  const Pivot* pivots;
+
+  BASALT_INLINE int operator()(Index j) const { return static_cast<int>(pivots[j] - 1 - j); }
+};
+
+}  // namespace BASALT_TARGET
+}  // namespace basalt

@@ -1,0 +1,85 @@
+#include "cpu/band/variants.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "cpu/workers.hpp"
+
+namespace basalt::cpu {
+namespace {
+
+bool always(const Problem& /*problem*/) { return true; }
+
+/// Lanes count rows in floats, which are exact up to 2^24.
+bool has_countable_rows(const Problem& problem) {
+  return std::min(problem.kl + problem.ku, std::max(problem.m, problem.n)) < Index{1} << 23;
+}
+bool solves_only(const Problem& problem) {
+  return problem.routine == Routine::Gbtrs && has_countable_rows(problem);
+}
+bool factors(const Problem& problem) {
+  return problem.routine != Routine::Gbtrs && has_countable_rows(problem);
+}
+
+/// Lanes move whole columns of the array, also diagonals that lie outside the matrix.
+bool is_narrow(const Problem& problem) { return band_rows(problem.kl, problem.ku) <= 200; }
+
+struct Schedule {
+  std::string_view kernel;
+  BandPlanner BandPlanners::* planner;
+  bool (*supports)(const Problem&);
+};
+
+constexpr std::array schedules{Schedule{"scalar", &BandPlanners::scalar, has_countable_rows},
+                               Schedule{"lanes", &BandPlanners::lanes, is_narrow},
+                               Schedule{"blocked", &BandPlanners::blocked, factors},
+                               Schedule{"columns", &BandPlanners::columns, solves_only},
+                               Schedule{"rhs_lanes", &BandPlanners::rhs_lanes, solves_only},
+                               Schedule{"general", &BandPlanners::general, always}};
+
+const Schedule& schedule_of(const Variant& variant) {
+  return *std::ranges::find(schedules, variant.kernel, &Schedule::kernel);
+}
+
+/// Whether a call takes long enough, some microseconds, to pay for a parallel region.
+bool is_worth_threads(const Problem& problem) {
+  const auto lower = static_cast<double>(std::min(problem.kl, problem.m));
+  const auto diagonals = lower + static_cast<double>(std::min(problem.kl + problem.ku, problem.n) + 1);
+  const double passes =
+      static_cast<double>(problem.nrhs) + (problem.routine == Routine::Gbtrs ? 0 : 2 + lower / 4);
+  return static_cast<double>(problem.count) * static_cast<double>(problem.n) * (diagonals + 4) * passes > 1e5;
+}
+
+}  // namespace
+
+std::span<const Variant> band_variants() {
+  static constexpr std::array all{Variant{.kernel = "general"},
+                                  Variant{.kernel = "scalar"},
+                                  Variant{.kernel = "lanes", .block = 32},
+                                  Variant{.kernel = "lanes", .block = 128},
+                                  Variant{.kernel = "lanes", .block = 1024},
+                                  Variant{.kernel = "rhs_lanes", .block = 128},
+                                  Variant{.kernel = "rhs_lanes", .block = 1024},
+                                  Variant{.kernel = "blocked", .block = 4},
+                                  Variant{.kernel = "blocked", .block = 8},
+                                  Variant{.kernel = "blocked", .block = 16},
+                                  Variant{.kernel = "blocked", .block = 32},
+                                  Variant{.kernel = "columns"}};
+  return all;
+}
+
+bool supports_band(const Problem& problem, const Variant& variant) {
+  return schedule_of(variant).supports(problem);
+}
+
+void run_band(const BandPlanners& planners, const BandCall& call, const Variant& variant, int threads) {
+  const auto try_to_run = [&](BandPlanner plan) {
+    return run_job(plan(call.problem, variant.block), call, variant.block,
+                   is_worth_threads(call.problem) ? threads : 1);
+  };
+  // The general kernel needs no scratch.
+  if (!try_to_run(planners.*schedule_of(variant).planner)) std::ignore = try_to_run(planners.general);
+}
+
+}  // namespace basalt::cpu
