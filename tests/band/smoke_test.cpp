@@ -47,7 +47,7 @@ TEST_P(BandSmoke, TypicalShapes) {
   }
 }
 
-TEST_P(BandSmoke, EachSizeClassAtItsLimits) {
+TEST_P(BandSmoke, EachVariantAtItsWidestBands) {
   const Queue unforced = queue();
   for (const Call call : band_calls) {
     const Index nrhs = call.routine == Routine::Gbtrf ? 0 : 1;
@@ -59,6 +59,17 @@ TEST_P(BandSmoke, EachSizeClassAtItsLimits) {
       check_random(call, {size_class.deepest, nrhs, count});
       if (size_class.widest.kl != size_class.deepest.kl) check_random(call, {size_class.widest, nrhs, count});
     }
+  }
+}
+
+// A variant may pick among size classes of its own, which no list shows.
+TEST_P(BandSmoke, ALadderOfWidths) {
+  std::vector<Case> cases;
+  for (const Index width : {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48}) {
+    cases.push_back({square(2 * width + 3, width, width), 1, 2});
+  }
+  for (const Case& sizes : affordable(cases)) {
+    for (const Call call : std::span(band_calls).first(4)) check_random(call, sizes);
   }
 }
 

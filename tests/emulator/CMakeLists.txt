@@ -5,6 +5,8 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 add_library(basalt_emulator STATIC fiber.cpp machine.cpp)
 target_include_directories(basalt_emulator PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(basalt_emulator PUBLIC basalt::basalt PRIVATE basalt_internal Boost::context fmt::fmt)
+# Boost also switches stacks unannounced as a fiber begins and ends, so its own frames must go unwatched.
+set_source_files_properties(fiber.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 
 get_property(kernel_sources GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES)
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -O1)

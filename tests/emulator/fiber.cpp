@@ -44,7 +44,7 @@ Fiber::Fiber(void (*task)() noexcept) {
       task();
       suspend();
     }
-    start_switch(&last_frames_, caller_stack_.bottom, caller_stack_.bytes);
+    start_switch(nullptr, caller_stack_.bottom, caller_stack_.bytes);
     return std::move(other_);
   });
 }

@@ -31,8 +31,6 @@ class Fiber {
   boost::context::fiber other_;
   Stack own_stack_;
   Stack caller_stack_;
-  /// Keeps the sanitizer from freeing frames that Boost still uses as the fiber ends.
-  void* last_frames_ = nullptr;
   bool is_ending_ = false;
 };
 
