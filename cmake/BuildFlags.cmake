@@ -7,6 +7,8 @@ target_link_libraries(basalt_internal INTERFACE basalt_warnings)
 target_include_directories(basalt_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 # A parent project's -ffast-math must not reach the kernels.
 target_compile_options(basalt_internal INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math -ffp-contract=fast>)
+# On Arm, GCC otherwise notes each vector argument whose passing changed in GCC 10. None crosses the library's edge.
+target_compile_options(basalt_internal INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-psabi>)
 if(BASALT_KERNELS STREQUAL "minimal")
   target_compile_definitions(basalt_internal INTERFACE BASALT_MINIMAL_KERNELS)
 endif()
