@@ -23,8 +23,10 @@ class Members {
   /// Where a member begins. Kernels write only through the arrays that their routine declares as outputs.
   template <class T>
   [[nodiscard]] BASALT_INLINE T* at(Index member) const {
-    if (layout_ == Layout::Pointers) return static_cast<T* const*>(base_)[member];
-    return const_cast<T*>(static_cast<const T*>(base_)) + member * stride_;
+    T* first = layout_ == Layout::Pointers ? static_cast<T* const*>(base_)[member]
+                                           : const_cast<T*>(static_cast<const T*>(base_)) + member * stride_;
+    BASALT_ASSUME_GLOBAL(first);
+    return first;
   }
 
   /// The first member, or the array of pointers.

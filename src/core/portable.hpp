@@ -25,11 +25,21 @@
 // Loops over arrays that must stay in registers.
 #if defined(__CUDA_ARCH__)
 #define BASALT_UNROLL _Pragma("unroll")
+#define BASALT_UNROLL_TWICE _Pragma("unroll 2")
 #define BASALT_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || defined(BASALT_EMULATED_GPU)
 #define BASALT_UNROLL
+#define BASALT_UNROLL_TWICE
 #define BASALT_NO_UNROLL
 #else
 #define BASALT_UNROLL _Pragma("GCC unroll 64")
+#define BASALT_UNROLL_TWICE _Pragma("GCC unroll 2")
 #define BASALT_NO_UNROLL _Pragma("GCC unroll 1")
+#endif
+
+// Tells the compiler that a pointer read from memory is not into shared memory, which frees it to reorder.
+#ifdef __CUDA_ARCH__
+#define BASALT_ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
+#else
+#define BASALT_ASSUME_GLOBAL(pointer) static_cast<void>(pointer)
 #endif

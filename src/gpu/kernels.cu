@@ -1,41 +1,50 @@
 #include "gpu/kernels.hpp"
 
-#include "gpu/team.hpp"
-#include "kernels/band_general.hpp"
+#include <vector>
+
+#include "gpu/band/plans.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 namespace {
 
-template <class T>
-struct BandGeneral {
-  static constexpr int max_threads = 512;
-  BandCall call;
-
-  BASALT_DEVICE void operator()() const {
-    for (Index member = Thread::block(); member < call.problem.count; member += Thread::blocks()) {
-      run_band_general<T>(Block{}, call, member, 0, call.problem.nrhs);
-    }
+std::vector<Variant> list_variants() {
+  std::vector<Variant> all{
+      {.kernel = "window"}, {.kernel = "warp", .block = 1}, {.kernel = "warp", .block = 4}};
+  for (const int members : {2, 4, 8, 16, 32}) {
+    for (const int block : {8, 16, 32})
+      all.push_back({.kernel = "thread", .members = members, .block = block});
   }
-};
+  for (const int threads : {32, 128, 512}) all.push_back({.kernel = "general", .threads = threads});
+  return all;
+}
+
+std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
+  if (variant.kernel == "thread") {
+    return problem.routine == Routine::Gbtrs ? plan_band_thread_solve(problem, variant)
+                                             : plan_band_thread_factor(problem, variant);
+  }
+  if (variant.kernel == "window") return plan_band_window(problem, variant);
+  if (variant.kernel == "warp") return plan_band_warp_solve(problem, variant);
+  return plan_band_general(problem, variant);
+}
 
 }  // namespace
 
 std::span<const Variant> variants() {
-  static constexpr std::array all{Variant{.kernel = "general", .threads = 64}};
+  static const std::vector<Variant> all = list_variants();
   return all;
 }
 
-bool supports(const Stream& /*stream*/, const Problem& /*problem*/, const Variant& /*variant*/) {
-  return true;
+bool supports(const Stream& stream, const Problem& problem, const Variant& variant) {
+  const std::optional<Plan> found = plan(problem, variant);
+  return found && found->grid.scratch_bytes <= stream.max_scratch_bytes;
 }
 
 void run(const Stream& stream, const BandCall& call, const Variant& variant) {
-  with_value(call.problem.precision, [&]<class T>() {
-    launch(stream, {call.problem.count, variant.threads, Block::scratch_bytes(variant.threads)},
-           BandGeneral<T>{call});
-  });
+  if (const std::optional<Plan> found = plan(call.problem, variant))
+    found->start(stream, found->grid, call, variant);
 }
 
 }  // namespace gpu

@@ -139,7 +139,7 @@ BASALT_INLINE void run_band_general(const Team& team, const BandCall& call, Inde
   for (Index rhs = first_rhs; rhs < end_rhs; ++rhs) {
     T* x = right_hand_sides_of<T>(call, member).column(rhs);
     if (info != 0) {
-      for (Index i = team.rank(); i < shape.n; i += team.size()) x[i] = not_a_number<T>();
+      fill_with_nan(team, x, shape.n);
     } else if (call.problem.op == Op::NoTrans) {
       solve_band_untransposed(team, shape, a, pivots, x);
     } else {

@@ -11,6 +11,8 @@
 namespace basalt {
 inline namespace BASALT_TARGET {
 
+enum class Triangle : char { Lower, Upper };
+
 /// Which entries a band matrix and its factors have. Diagonals that lie outside the matrix do not count.
 template <class Int = Index>
 struct BandShape {
@@ -74,6 +76,13 @@ BASALT_INLINE MatrixView<T> right_hand_sides_of(const BandCall& call, Index memb
 
 /// Of two outcomes for one member, the one to report: bad pivots first, then the earliest zero.
 BASALT_INLINE Info first_failure(Info a, Info b) { return a == 0 || (b != 0 && b < a) ? b : a; }
+
+/// What becomes of the solution of a member that failed.
+template <class T, class Team>
+BASALT_INLINE void fill_with_nan(const Team& team, T* x, Index n) {
+  BASALT_NO_UNROLL
+  for (Index i = team.rank(); i < n; i += team.size()) x[i] = not_a_number<T>();
+}
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

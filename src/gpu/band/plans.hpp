@@ -1,0 +1,36 @@
+// The GPU schedules of band LU. Each gives no plan for a problem that it cannot run.
+#pragma once
+
+#include "gpu/plan.hpp"
+#include "kernels/band_view.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace gpu {
+
+/// A block a member, in place in global memory. Takes any problem.
+std::optional<Plan> plan_band_general(const Problem& problem, const Variant& variant);
+
+/// A thread a member, or a right-hand side, with the window in its registers. For narrow bands.
+std::optional<Plan> plan_band_thread_factor(const Problem& problem, const Variant& variant);
+std::optional<Plan> plan_band_thread_solve(const Problem& problem, const Variant& variant);
+
+/// A thread a column of the window: gbtrf, and gbsv with one right-hand side.
+std::optional<Plan> plan_band_window(const Problem& problem, const Variant& variant);
+
+/// gbtrs with a warp for a few right-hand sides, a row a lane.
+std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& variant);
+
+/// All but the general kernel count rows and columns in an int, with room to run past the end.
+inline bool has_int_indices(const Problem& problem) {
+  return std::max(problem.m, problem.n) < (Index{1} << 30);
+}
+
+/// Fused kernels carry one right-hand side through the factorisation.
+inline bool is_fusable(const Problem& problem) {
+  return problem.routine == Routine::Gbtrf || (problem.routine == Routine::Gbsv && problem.nrhs == 1);
+}
+
+}  // namespace gpu
+}  // namespace BASALT_TARGET
+}  // namespace basalt

@@ -1,0 +1,70 @@
+// From a problem and a variant to a launch. A kernel is a struct with
+//   static std::optional<Grid> grid(problem, variant)   empty if the problem is outside its size class
+//   a constructor from (call, variant), max_threads, and operator()
+#pragma once
+
+#include <optional>
+
+#include "core/calls.hpp"
+#include "gpu/team.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace gpu {
+
+struct Plan {
+  Grid grid;
+  void (*start)(const Stream&, const Grid&, const BandCall&, const Variant&);
+};
+
+template <class Kernel>
+void start_kernel(const Stream& stream, const Grid& grid, const BandCall& call, const Variant& variant) {
+  launch(stream, grid, Kernel(call, variant));
+}
+
+/// Plans the first of the size classes that holds the problem.
+template <class Kernel, class... Larger>
+std::optional<Plan> first_fitting(const Problem& problem, const Variant& variant) {
+  if (const std::optional<Grid> grid = Kernel::grid(problem, variant))
+    return Plan{*grid, start_kernel<Kernel>};
+  if constexpr (sizeof...(Larger) > 0) {
+    return first_fitting<Larger...>(problem, variant);
+  } else {
+    return std::nullopt;
+  }
+}
+
+template <class Int>
+constexpr Int ceil_div(Int count, std::type_identity_t<Int> per_group) {
+  return (count + per_group - 1) / per_group;
+}
+
+constexpr int round_up(int value, int multiple) { return ceil_div(value, multiple) * multiple; }
+
+/// Cuts a block's scratch into arrays. The host runs the same cuts to learn the size.
+class ScratchLayout {
+ public:
+  /// Returns the array's offset in bytes.
+  template <class T>
+  constexpr int reserve(int elements) {
+    const int offset = bytes_;
+    bytes_ += round_up(elements * static_cast<int>(sizeof(T)), alignment);
+    return offset;
+  }
+
+  [[nodiscard]] constexpr int bytes() const { return bytes_; }
+
+ private:
+  static constexpr int alignment = 16;
+
+  int bytes_ = 0;
+};
+
+template <class T>
+BASALT_DEVICE T* scratch_at(int offset) {
+  return reinterpret_cast<T*>(Thread::scratch() + offset);
+}
+
+}  // namespace gpu
+}  // namespace BASALT_TARGET
+}  // namespace basalt
