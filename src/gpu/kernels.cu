@@ -12,7 +12,7 @@ namespace {
 std::vector<Variant> list_variants() {
   std::vector<Variant> all{
       {.kernel = "window"}, {.kernel = "warp", .block = 1}, {.kernel = "warp", .block = 4}};
-  for (const int members : {2, 4, 8, 16, 32}) {
+  for (const int members : {4, 8, 16, 32}) {
     for (const int block : {8, 16, 32})
       all.push_back({.kernel = "thread", .members = members, .block = block});
   }

@@ -1,5 +1,5 @@
-// A thread that works alone on a member would touch memory far from its neighbours'. So its warp moves the
-// members through shared memory together, a run of neighbouring entries at a time.
+// A thread that works alone on a member would touch memory far from its neighbours'. So other warps move the
+// members through shared memory, a run of neighbouring entries at a time.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,7 @@ struct Place {
   bool exists;
 };
 
-/// One array of each of a warp's members.
+/// One array of each of a block's members. A transfer is the work of one warp.
 template <class T>
 class Staging {
  public:
@@ -37,14 +37,14 @@ class Staging {
           stride(entries_each | 1) {}
   };
 
-  /// `home(i)` is member i's array in global memory. Sync the warp before the first transfer.
+  /// `home(i)` is member i's array in global memory. Sync the block before the first transfer.
   template <class Home>
   BASALT_DEVICE Staging(const Layout& layout, int members, const Home& home)
       : homes_(scratch_at<T*>(layout.homes)),
         entries_(scratch_at<T>(layout.entries)),
         stride_(layout.stride),
         members_(members) {
-    if (Warp::rank() < members) homes_[Warp::rank()] = home(Warp::rank());
+    if (Thread::rank() < members) homes_[Thread::rank()] = home(Thread::rank());
   }
 
   [[nodiscard]] BASALT_DEVICE T* home(int member) const {
@@ -58,35 +58,57 @@ class Staging {
   /// Starts copying in the entries at `locate(0)` to `locate(Entries - 1)`.
   template <int Entries, class Locate>
   BASALT_DEVICE void fetch(const Locate& locate) const {
-    transfer<Entries>(locate,
-                      [](T* global, T* shared, bool exists) { Thread::copy_async(shared, global, exists); });
+    transfer<Entries>(
+        locate, [](T* shared) { return shared; },
+        [](T* global, T* shared, bool exists) { Thread::copy_async(shared, global, exists); });
   }
 
   template <int Entries, class Locate>
   BASALT_DEVICE void store(const Locate& locate) const {
-    transfer<Entries>(locate, [](T* global, const T* shared, bool exists) {
-      if (exists) *global = *shared;
-    });
+    transfer<Entries>(
+        locate, [](const T* shared) { return *shared; },
+        [](T* global, T value, bool exists) {
+          if (exists) *global = value;
+        });
   }
 
  private:
-  template <int Entries, class Locate, class Move>
-  BASALT_DEVICE void transfer(const Locate& locate, const Move& move) const {
+  /// Short runs share a warp. All reads of shared memory for a few members come first, to overlap.
+  template <int Entries, class Locate, class Read, class Move>
+  BASALT_DEVICE void transfer(const Locate& locate, const Read& read, const Move& move) const {
     constexpr int lanes = std::min(+warp_size, static_cast<int>(std::bit_ceil(unsigned{Entries})));
+    constexpr int side_by_side = warp_size / lanes;
     constexpr int passes = ceil_div(Entries, lanes);
+    constexpr int together = side_by_side > 1 || passes * sizeof(T) > 24 ? 2 : 4;
+
+    // Spare lanes of the last pass move nothing, but need a place to read.
     const int lane = Warp::rank() % lanes;
     std::array<Place, passes> places;
     BASALT_UNROLL
-    for (int pass = 0; pass < passes; ++pass) places[pass] = locate(pass * lanes + lane);
+    for (int pass = 0; pass < passes; ++pass) {
+      places[pass] = locate(pass * lanes + lane < Entries ? pass * lanes + lane : 0);
+    }
 
-    BASALT_UNROLL_TWICE
-    for (int member = Warp::rank() / lanes; member < members_; member += warp_size / lanes) {
-      T* global = home(member);
-      T* shared = staged(member);
+    BASALT_NO_UNROLL
+    for (int first = Warp::rank() / lanes; first < members_; first += together * side_by_side) {
+      std::array<T*, together> homes;
+      std::array<std::array<decltype(read(entries_)), passes>, together> sources;
       BASALT_UNROLL
-      for (int pass = 0; pass < passes; ++pass) {
-        const Place& place = places[pass];
-        if (pass * lanes + lane < Entries) move(global + place.global, shared + place.staged, place.exists);
+      for (int i = 0; i < together; ++i) {
+        const int member = std::min(first + i * side_by_side, members_ - 1);
+        homes[i] = home(member);
+        BASALT_UNROLL
+        for (int pass = 0; pass < passes; ++pass)
+          sources[i][pass] = read(staged(member) + places[pass].staged);
+      }
+      BASALT_UNROLL
+      for (int i = 0; i < together; ++i) {
+        BASALT_UNROLL
+        for (int pass = 0; pass < passes; ++pass) {
+          if (first + i * side_by_side < members_ && pass * lanes + lane < Entries) {
+            move(homes[i] + places[pass].global, sources[i][pass], places[pass].exists);
+          }
+        }
       }
     }
   }

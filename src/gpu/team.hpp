@@ -6,12 +6,11 @@
 //   struct Thread                 the calling thread's place in the launch, with static functions:
 //     rank(), block_size()          within its block
 //     block(), blocks()             within the grid
-//     scratch()                     std::byte* to the block's shared memory, aligned to 16 bytes
-//     sync_block(), sync_warp()     barriers that also order memory
-//     shuffle(word, lane)           another lane's std::uint32_t; `lane` counts modulo warp_size
-//     ballot(condition)             the LaneMask of the lanes where it holds
-//     warp_max(word)                the largest std::uint32_t of the warp
-//     copy_async(to, from, wanted)  starts copying one T from global to shared memory; writes zeros and reads
+//     scratch()                     std::byte* to the block's shared memory, aligned to 16 bytes; a warp
+//     operation sync_block(), sync_warp()     barriers that also order memory shuffle(word, lane) another
+//     lane's std::uint32_t; `lane` counts modulo warp_size ballot(condition)             the LaneMask of the
+//     lanes where it holds warp_max(word)                the largest std::uint32_t of the warp copy_async(to,
+//     from, wanted)  starts copying one T from global to shared memory; writes zeros and reads
 //                                   nothing if not `wanted`
 //     commit_copies()               closes this thread's current group of copies
 //     wait_copies<Pending>()        completes all but its latest `Pending` groups; others see them after a
@@ -49,6 +48,10 @@ struct Warp {
     std::memcpy(static_cast<void*>(&value), words.data(), sizeof(T));
     return value;
   }
+
+  /// Which warp of its block this is. The shuffle shows the compiler that the lanes agree, and so branch
+  /// alike.
+  static BASALT_DEVICE int index() { return shuffle(Thread::rank() / warp_size, 0); }
 
   /// `combine` is commutative.
   template <class T, class Combine>

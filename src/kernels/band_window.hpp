@@ -99,6 +99,9 @@ struct Slider {
   }
 };
 
+/// A processor that issues in order cannot overlap work on both sides of a branch.
+enum class Branching : char { Allow, Avoid };
+
 /// Rows j to j + Lower - 1 of a matrix under elimination, in columns j to j + Reach - 1.
 template <class V, int Lower, int Reach>
 class BandWindow {
@@ -117,6 +120,7 @@ class BandWindow {
   }
 
   /// Takes row j + Lower, from column j on, and overwrites it with row j of U.
+  template <Branching Branches = Branching::Allow>
   BASALT_INLINE Step eliminate(Row& row) {
     Slider<V, Lower> first = columns_[0];
     PivotSearch<V> search(first.entries[0], CountOf<V>(0));
@@ -126,7 +130,8 @@ class BandWindow {
       const V candidate = i < Lower ? first.entries[i % Lower] : row[0];
       pivot = select(search.offer(candidate, CountOf<V>(i)), candidate, pivot);
     }
-    const auto divisor = Divisor<V>::of(pivot);
+    const auto divisor =
+        Branches == Branching::Allow ? Divisor<V>::of(pivot) : Divisor<V>::without_branch(pivot);
 
     Step step{search.row, {}};
     first.slide(row[0], step.offset);

@@ -13,36 +13,34 @@ template <class T, bool Solves, int Lower, int Reach>
 class ThreadElimination {
  public:
   static constexpr StagedSizes staged_sizes(int block) {
-    return {ring_size(block) * record + block * Lower, block, ring_size(block)};
+    return {ring_size(block) * record + 2 * block * Lower, 2 * block, ring_size(block)};
   }
 
   BASALT_DEVICE ThreadElimination(const Group<T>& group, const BandShape<int>& shape)
       : group_(group), shape_(shape), ring_(ring_size(group.block)) {}
 
   BASALT_DEVICE Info run() {
-    const int block = group_.block;
-    fetch<Reach>(0, 0);
-    fetch_block(Reach, Reach);
-    fetch_block(Reach + block, Reach + block);
-    Thread::wait_copies<1>();
-    Warp::sync();
-    if (group_.is_active) fill();
-
+    const int size = group_.block;
+    // Where the ring holds the first record of the block that this thread handles next.
+    int fetch_slot = Reach;
     int slot = 0;
-    BASALT_NO_UNROLL
-    for (int first = 0; first < shape_.factor_columns(); first += block) {
-      if (group_.is_active) eliminate(first, slot);
-      Warp::sync();
-      BASALT_NO_UNROLL
-      for (int done = 0; done < block && first + done < shape_.factor_columns(); done += strip) {
-        store(first + done, slot + done, done);
-      }
-      Warp::sync();
-      fetch_block(first + ring_, slot);
-      slot = wrap(slot + block);
-      Thread::wait_copies<1>();
-      Warp::sync();
-    }
+    const auto advance = [&](int& place) { place = wrap(place + size); };
+    group_.template stream<2>(
+        ceil_div(shape_.factor_columns(), size),
+        [&](int block, int i) {
+          if (block == 0 && i == 0) fetch<Reach>(0, 0);
+          fetch<strip>(Reach + block * size + i * strip, fetch_slot + i * strip);
+          advance(fetch_slot);
+        },
+        [&](int block) {
+          if (block == 0) fill();
+          eliminate(block * size, slot, block % 2 * size);
+          advance(slot);
+        },
+        [&](int block, int i) {
+          store(block * size + i * strip, slot + i * strip, block % 2 * size + i * strip);
+          advance(slot);
+        });
     return info_;
   }
 
@@ -74,29 +72,21 @@ class ThreadElimination {
     }
   }
 
-  BASALT_DEVICE void fetch_block(int column, int slot) const {
-    BASALT_NO_UNROLL
-    for (int done = 0; done < group_.block && column + done < shape_.steps() + Reach; done += strip) {
-      fetch<strip>(column + done, slot + done);
-    }
-    Thread::commit_copies();
-  }
-
-  /// A strip that begins `done` columns into its block.
-  BASALT_DEVICE void store(int column, int slot, int done) const {
+  /// The multipliers and pivots lie outside the ring, from column `buffered` of two blocks.
+  BASALT_DEVICE void store(int column, int slot, int buffered) const {
     constexpr int height = record + Lower;
     const Index corner = column * (group_.ld + 1);
     group_.band.template store<strip * height>([&](int entry) {
       const int across = entry / height;
       const int field = Reach - entry % height;
       const int staged = field >= 0 ? wrap(slot + across - field) * record + field
-                                    : ring_ * record + (done + across) * Lower - 1 - field;
+                                    : ring_ * record + (buffered + across) * Lower - 1 - field;
       const int down = across - field;
       return Place{corner + (down + across * group_.ld), staged,
                    shape_.in_factors(column + down, column + across)};
     });
     group_.pivots.template store<strip>(
-        [&](int i) { return Place{column + i, done + i, column + i < shape_.steps()}; });
+        [&](int i) { return Place{column + i, buffered + i, column + i < shape_.steps()}; });
     if constexpr (Solves) {
       group_.rhs.template store<strip>(
           [&](int i) { return Place{column + i, wrap(slot + i), column + i < shape_.n}; });
@@ -117,20 +107,24 @@ class ThreadElimination {
     }
   }
 
-  BASALT_DEVICE void eliminate(int first, int slot) {
+  BASALT_DEVICE void eliminate(int first, int slot, int buffered) {
     T* const records = group_.band.staged(Warp::rank());
     T* const rhs = group_.rhs.staged(Warp::rank());
-    T* multipliers = records + ring_ * record;
-    Pivot* pivot = group_.pivots.staged(Warp::rank());
+    T* multipliers = records + ring_ * record + buffered * Lower;
+    Pivot* pivot = group_.pivots.staged(Warp::rank()) + buffered;
     const int end = std::min(first + group_.block, shape_.steps());
+    // The pivot search starts with this entry, so it is loaded a step ahead.
+    T bottom = records[slot * record];
     BASALT_NO_UNROLL
     for (int j = first; j < end; ++j) {
-      typename Window::Row row;
+      const int next_slot = slot + 1 == ring_ ? 0 : slot + 1;
+      typename Window::Row row{bottom};
       BASALT_UNROLL
-      for (int field = 0; field < record; ++field) row[field] = records[slot * record + field];
+      for (int field = 1; field < record; ++field) row[field] = records[slot * record + field];
+      bottom = records[next_slot * record];
       const T incoming = Solves ? rhs[slot] : zero<T>();
 
-      const auto step = window_.eliminate(row);
+      const auto step = window_.template eliminate<Branching::Avoid>(row);
       if (is_zero(row[0]) && info_ == 0) info_ = j + 1;
 
       BASALT_UNROLL
@@ -139,7 +133,7 @@ class ThreadElimination {
       for (int i = 0; i < Lower; ++i) *multipliers++ = step.multipliers[i];
       *pivot++ = j + step.offset + 1;
       if constexpr (Solves) rhs[slot] = rhs_.lower_step(incoming, step.offset, step.multipliers);
-      slot = slot + 1 == ring_ ? 0 : slot + 1;
+      slot = next_slot;
     }
   }
 
@@ -154,7 +148,7 @@ class ThreadElimination {
 template <class T, bool Solves, int Lower, int Upper>
 class ThreadFactor {
  public:
-  static constexpr int max_threads = warp_size;
+  static constexpr int max_threads = (1 + most_strips) * warp_size;
 
   static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
     const BandShape<> shape(problem);

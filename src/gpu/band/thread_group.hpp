@@ -1,5 +1,5 @@
-// The share of a call that one warp of the thread schedule takes: a few members, or the right-hand sides of
-// a few, one *system* a lane.
+// The share of a call that one block of the thread schedule takes: a few members, or the right-hand sides of
+// a few. Its first warp computes, one *system* a lane. The others move a strip of columns each.
 #pragma once
 
 #include "gpu/band/plans.hpp"
@@ -10,8 +10,9 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
-/// Columns that one transfer covers. A block, the unit of double buffering, is a whole number of strips.
+/// Columns that one transfer covers. A *block* of columns, the unit of buffering, has a strip a moving warp.
 inline constexpr int strip = 8;
+inline constexpr int most_strips = 4;
 
 /// Staged entries a member or system.
 struct StagedSizes {
@@ -43,7 +44,7 @@ struct GroupLayout {
         pivots(scratch, members, sizes.pivots),
         rhs(scratch, problem.routine == Routine::Gbtrf ? 0 : members * rhs_each, sizes.rhs) {}
 
-  [[nodiscard]] Grid grid() const { return {groups, warp_size, scratch.bytes()}; }
+  [[nodiscard]] Grid grid() const { return {groups, (1 + block / strip) * warp_size, scratch.bytes()}; }
 };
 
 template <class T>
@@ -66,7 +67,7 @@ struct Group {
         first_rhs(layout.shares == 1 ? 0 : group % layout.shares * layout.rhs_each),
         members(static_cast<int>(std::min<Index>(layout.members, call.problem.count - first_member))),
         rhs_each(static_cast<int>(std::clamp<Index>(call.problem.nrhs - first_rhs, 1, layout.rhs_each))),
-        member(Warp::rank() / rhs_each),
+        member(Thread::rank() / rhs_each),
         is_active(member < members),
         block(layout.block),
         ld(call.ldab - 1),
@@ -76,19 +77,38 @@ struct Group {
           return right_hand_sides_of<T>(call, first_member + member)
               .column(first_rhs + Warp::rank() % rhs_each);
         }) {
-    Warp::sync();
+    Block::sync();
+  }
+
+  /// Streams `blocks` blocks of columns through `Stages` buffers. The movers call `fetch(block, strip)` and
+  /// `store(block, strip)`; meanwhile each system's thread calls `work(block)`.
+  template <int Stages, class Fetch, class Work, class Store>
+  BASALT_DEVICE void stream(int blocks, const Fetch& fetch, const Work& work, const Store& store) const {
+    const int own_strip = Warp::index() - 1;
+    BASALT_NO_UNROLL
+    for (int step = 1 - Stages; step <= blocks; ++step) {
+      if (own_strip >= 0) {
+        if (step > 0) store(step - 1, own_strip);
+        Warp::sync();
+        if (step + Stages - 1 < blocks) fetch(step + Stages - 1, own_strip);
+        Thread::commit_copies();
+        Thread::wait_copies<Stages - 2>();
+      } else if (is_active && 0 <= step && step < blocks) {
+        work(step);
+      }
+      Block::sync();
+    }
   }
 
   /// Reports the outcome, and overwrites the solution of a system that failed.
   BASALT_DEVICE void finish(const BandCall& call, Info info) const {
-    Warp::sync();
     if (is_active && call.info != nullptr && first_rhs + Warp::rank() % rhs_each == 0) {
       call.info[first_member + member] = info;
     }
     if (is_active && info != 0 && call.problem.nrhs > 0) {
       fill_with_nan(SingleThread{}, rhs.home(Warp::rank()), call.problem.n);
     }
-    Warp::sync();
+    Block::sync();
   }
 };
 

@@ -8,7 +8,7 @@ namespace {
 template <class T, bool Transposed, int Lower, int Reach>
 class ThreadSolve {
  public:
-  static constexpr int max_threads = warp_size;
+  static constexpr int max_threads = (1 + most_strips) * warp_size;
 
   static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
     const BandShape<> shape(problem);

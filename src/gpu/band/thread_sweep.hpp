@@ -26,28 +26,25 @@ class ThreadSweep {
     const int end = round_up(shape_.n + (is_lower || Transposed ? 0 : Width), strip);
     const int strips = (end - begin) / strip;
     const int per_block = group_.block / strip;
-    const auto for_block = [&](int block, const auto& visit) {
-      const int first = block * per_block;
-      const int slot = block % stages * group_.block;
-      BASALT_NO_UNROLL
-      for (int i = 0; i < std::min(per_block, strips - first); ++i) {
-        visit(ascends ? begin + (first + i) * strip : end - (first + i + 1) * strip, slot + i * strip);
-      }
+    const auto column_of = [&](int number) {
+      return ascends ? begin + number * strip : end - (number + 1) * strip;
     };
-
-    BASALT_NO_UNROLL
-    for (int block = 1 - stages; block * per_block < strips; ++block) {
-      for_block(block + stages - 1, [&](int column, int slot) { fetch(column, slot); });
-      Thread::commit_copies();
-      if (block < 0) continue;
-      Thread::wait_copies<stages - 1>();
-      Warp::sync();
-      if (group_.is_active) for_block(block, [&](int column, int slot) { solve(column, slot); });
-      Warp::sync();
-      for_block(block,
-                [&](int column, int slot) { group_.rhs.template store<strip>(rows(column + lag, slot)); });
-      Warp::sync();
-    }
+    const auto slot_of = [&](int block, int i) { return block % stages * group_.block + i * strip; };
+    group_.template stream<stages>(
+        ceil_div(strips, per_block),
+        [&](int block, int i) {
+          if (block * per_block + i < strips) fetch(column_of(block * per_block + i), slot_of(block, i));
+        },
+        [&](int block) {
+          BASALT_NO_UNROLL
+          for (int i = 0; i < std::min(per_block, strips - block * per_block); ++i) {
+            solve(column_of(block * per_block + i), slot_of(block, i));
+          }
+        },
+        [&](int block, int i) {
+          if (block * per_block + i >= strips) return;
+          group_.rhs.template store<strip>(rows(column_of(block * per_block + i) + lag, slot_of(block, i)));
+        });
     return info_;
   }
 

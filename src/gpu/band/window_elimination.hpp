@@ -1,12 +1,12 @@
 // Band LU by a block, with a column of the window in each thread's registers.
 //
-// Step j works on rows j to j + lower and columns j to j + reach. Rows never move: `lower` of them lie in
+// Step j works on rows j to j + lower and columns j to j + Reach. Rows never move: `lower` of them lie in
 // slots, a register each, and the incoming row j + lower takes the slot that the pivot row leaves. Column j
 // goes through shared memory to the lanes, a slot each, which find the pivot and the multipliers. Its thread
-// starts over with column j + reach.
+// starts over with column j + Reach.
 //
 // The band passes through a ring of columns in shared memory. Entry k of column c is read at step
-// j = c - reach + k as A(j + lower, c), and replaced with U(j, c).
+// j = c - Reach + k as A(j + lower, c), and replaced with U(j, c).
 #pragma once
 
 #include "gpu/band/plans.hpp"
@@ -16,11 +16,11 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
-/// Puts `incoming` in `column[slot]` and returns what was there, for `slot` from Begin to End - 1. The whole
-/// warp takes the same branches, which costs less than a select a register.
+/// Puts `incoming` in `column[slot]` and returns what was there, or `incoming` if `slot` is past the end. The
+/// whole warp takes the same branches, which costs less than a select a register.
 template <int Begin, int End, class T, std::size_t Size>
 BASALT_DEVICE T replace(std::array<T, Size>& column, int slot, T incoming) {
-  if constexpr (End - Begin <= 4) {
+  if constexpr (End - Begin <= 2) {
     T leaving = incoming;
     BASALT_UNROLL
     for (int i = Begin; i < End; ++i) {
@@ -29,152 +29,169 @@ BASALT_DEVICE T replace(std::array<T, Size>& column, int slot, T incoming) {
     }
     return leaving;
   } else {
-    constexpr int middle = Begin + round_up((End - Begin) / 2, 4);
+    constexpr int middle = Begin + round_up((End - Begin) / 2, 2);
     return slot < middle ? replace<Begin, middle>(column, slot, incoming)
                          : replace<middle, End>(column, slot, incoming);
   }
 }
 
-template <class T, int Slots, int Threads>
+/// For bands with at most `Slots` subdiagonals, whose U has at most `Reach` superdiagonals.
+template <class T, int Slots, int Reach>
 class WindowElimination {
-  /// Columns between transfers, and how many such strips are on their way at a time.
-  static constexpr int strip = Slots <= 8 ? 8 : 4;
-  static constexpr int in_flight = Slots <= 8 || Slots > 16 ? 1 : 2;
-  static constexpr int warps = Threads / warp_size;
+ public:
+  static constexpr int threads = round_up(Reach, warp_size);
+
+  static constexpr int scratch_bytes(int n) {
+    return sizeof(Shared) + std::min(ring_columns, round_up(n, strip)) * pitch * sizeof(T);
+  }
+
+  /// Carries `rhs` through the forward solve if `solves`.
+  BASALT_DEVICE WindowElimination(const BandShape<int>& shape, MatrixView<T> a, Pivot* pivots, T* rhs,
+                                  bool solves)
+      : shape_(shape), a_(a), pivots_(pivots), rhs_(rhs), solves_(solves && warp_ == 0) {}
+
+  /// Returns the member's info to the first warp.
+  BASALT_DEVICE Info run() {
+    BASALT_NO_UNROLL
+    for (int first = 0; first < ring_columns; first += strip) fetch(first, ring() + first * pitch);
+    load_first_rows();
+
+    int staged = 0;
+    BASALT_NO_UNROLL
+    for (int first = 0; first < shape_.factor_columns(); first += strip) {
+      Thread::wait_copies<1>();
+      sync();
+      const int steps = std::min(+strip, shape_.steps() - first);
+      BASALT_NO_UNROLL
+      for (int i = 0; i < steps; ++i) {
+        step(first + i, ring() + staged + i * pitch + Reach, shared().results[i]);
+        sync();
+      }
+      store(first, ring() + staged);
+      fetch(first + ring_columns, ring() + staged);
+      staged = wrap(staged + strip * pitch);
+    }
+    return Warp::reduce(info_, [](Info a, Info b) { return first_failure(a, b); });
+  }
+
+  static BASALT_DEVICE void sync() { std::conditional_t<warps == 1, Warp, Block>::sync(); }
+  static BASALT_DEVICE int warp() { return warps == 1 ? 0 : Warp::index(); }
+
+ private:
+  static constexpr int warps = threads / warp_size;
+  /// Columns between transfers. The ring holds the strips under the window, and one on its way.
+  static constexpr int strip = 8;
+  static constexpr int ring_columns = round_up(Reach, strip) + 2 * strip;
+  /// A column's entries, then b(c + lower). Even, so that a row, at a stride of pitch - 1, meets every bank.
+  static constexpr int pitch = round_up(Reach + 2, 2);
+  static constexpr int slots_each = ceil_div(Slots, warp_size);
+  static constexpr int no_slot = Slots;
+  static constexpr int nowhere = std::numeric_limits<int>::max();
 
   struct alignas(16) Column {
     Registers<T, Slots> entries;
   };
 
- public:
-  struct Layout {
-    int ring_strips;
-    /// Even, so that a row of the window, at a stride of pitch - 1, meets every bank.
-    int pitch;
-    ScratchLayout scratch;
-    int pivot_columns = scratch.reserve<Column>(2);
-    int multipliers = scratch.reserve<Column>(warps);
-    int ring;
-
-    explicit Layout(const BandShape<int>& shape)
-        : ring_strips(ceil_div(shape.reach, strip) + 1 + in_flight),
-          pitch(round_up(shape.reach + 1, 2)),
-          ring(scratch.reserve<T>(std::min(ring_strips, ceil_div(shape.n, strip)) * strip * pitch)) {}
+  /// A step's single results, which wait for their strip to be stored.
+  struct Result {
+    T diagonal;
+    T solved;
+    int pivot_row;
   };
 
-  /// Carries `rhs` through the forward solve, unless it is null.
-  BASALT_DEVICE WindowElimination(const BandShape<int>& shape, const Layout& layout, MatrixView<T> a,
-                                  Pivot* pivots, T* rhs)
-      : shape_(shape), layout_(layout), a_(a), pivots_(pivots), rhs_(is_first_warp() ? rhs : nullptr) {}
+  /// What precedes the ring in the scratch.
+  struct Shared {
+    /// Two, because one warp may hand over the next column while another still reads this one.
+    Registers<Column, 2> pivot_columns;
+    Registers<Column, warps> multipliers;
+    Registers<Result, strip> results;
+  };
 
-  BASALT_DEVICE Info run() {
-    BASALT_NO_UNROLL
-    for (int i = 0; i < layout_.ring_strips; ++i) fetch(i * strip, ring() + i * strip * layout_.pitch);
-    load_first_rows();
-
-    T* staged = ring();
-    BASALT_NO_UNROLL
-    for (int first = 0; first < shape_.factor_columns(); first += strip) {
-      rhs_incoming_ = rhs_prefetched_;
-      rhs_prefetched_ = load_rhs(first + strip + shape_.lower + Warp::rank(), Warp::rank() < strip);
-      Thread::wait_copies<in_flight>();
-      sync();
-      const T* bottom = staged + shape_.reach;
-      BASALT_NO_UNROLL
-      for (int j = first; j < std::min(first + strip, shape_.steps()); ++j, bottom += layout_.pitch) {
-        step(j, *bottom);
-        sync();
-      }
-      store(first, staged);
-      fetch(first + layout_.ring_strips * strip, staged);
-      staged = wrap(staged + strip * layout_.pitch);
-    }
-    return info_;
-  }
-
-  static BASALT_DEVICE void sync() { std::conditional_t<warps == 1, Warp, Block>::sync(); }
-  static BASALT_DEVICE bool is_first_warp() { return warps == 1 || Thread::rank() < warp_size; }
-
- private:
-  static constexpr int slots_each = ceil_div(Slots, warp_size);
-  static constexpr int no_slot = Slots;
-  static constexpr int no_row = std::numeric_limits<int>::max();
-
-  static BASALT_DEVICE int slot_of(int i) { return i * warp_size + Warp::rank(); }
-
-  [[nodiscard]] BASALT_DEVICE T* ring() const { return scratch_at<T>(layout_.ring); }
+  [[nodiscard]] BASALT_DEVICE Shared& shared() const { return *reinterpret_cast<Shared*>(scratch_); }
+  [[nodiscard]] BASALT_DEVICE T* ring() const { return reinterpret_cast<T*>(scratch_ + sizeof(Shared)); }
   [[nodiscard]] BASALT_DEVICE Column& pivot_column(int j) const {
-    return scratch_at<Column>(layout_.pivot_columns)[warps == 1 ? 0 : j & 1];
+    return shared().pivot_columns[warps == 1 ? 0 : j & 1];
   }
 
-  [[nodiscard]] BASALT_DEVICE T* wrap(T* entry) const {
-    const int size = layout_.ring_strips * strip * layout_.pitch;
-    return entry >= ring() + size ? entry - size : entry;
+  static BASALT_DEVICE int slot_of(int i) {
+    return i * warp_size + (warps == 1 ? Thread::rank() : Warp::rank());
   }
 
-  [[nodiscard]] BASALT_DEVICE T load_rhs(int row, bool wanted) const {
-    return rhs_ != nullptr && wanted && row < shape_.n ? rhs_[row] : zero<T>();
+  static BASALT_DEVICE int wrap(int place) {
+    return static_cast<int>(std::min<unsigned>(place, place - ring_columns * pitch));
+  }
+
+  /// A bit for each of a strip's columns from `begin` to `end`.
+  static BASALT_DEVICE unsigned columns_between(int begin, int end) {
+    return (~0U << std::clamp(begin, 0, +strip)) & ~(~0U << std::clamp(end, 0, +strip));
   }
 
   BASALT_DEVICE void load_first_rows() {
-    const auto entry = [&](int i, int j) {
-      return i < shape_.lower && shape_.in_matrix(i, j) ? a_(i, j) : zero<T>();
-    };
-    column_ = Thread::rank() < shape_.reach ? Thread::rank() + 1 : no_row;
-    entry_ = ring() + (Thread::rank() + 1) * (layout_.pitch - 1) + shape_.reach;
+    column_ = Thread::rank() < Reach ? Thread::rank() + 1 : nowhere;
+    place_ = (Thread::rank() + 1) * (pitch - 1) + Reach;
+    pivot_column_home_ = a_.column(0);
+    const int rows = std::min(shape_.lower, shape_.m);
+    const int top = column_ < shape_.n ? column_ - shape_.upper : rows;
+    const T* home = a_.column(Thread::rank() + 1);
     BASALT_UNROLL
-    for (int i = 0; i < Slots; ++i) window_.entries[i] = entry(i, column_);
+    for (int i = 0; i < Slots; ++i) window_.entries[i] = top <= i && i < rows ? home[i] : zero<T>();
     BASALT_UNROLL
     for (int i = 0; i < slots_each; ++i) {
       const int slot = slot_of(i);
-      rows_[i] = slot < shape_.lower ? slot : no_row;
-      rhs_window_[i] = load_rhs(slot, slot < shape_.lower);
-      if (slot < Slots && is_first_warp()) pivot_column(0).entries[slot] = entry(slot, 0);
+      rows_[i] = slot < shape_.lower ? slot : nowhere;
+      rhs_window_[i] = solves_ && slot < shape_.lower ? rhs_[slot] : zero<T>();
+      if (slot < Slots && warp_ == 0) pivot_column(0).entries[slot] = slot < rows ? a_(slot, 0) : zero<T>();
     }
-    rhs_prefetched_ = load_rhs(shape_.lower + Warp::rank(), Warp::rank() < strip);
   }
 
   /// Thread k moves entry k of each column, so that it may refill what it has stored without a sync.
   BASALT_DEVICE void fetch(int first, T* staged) const {
-    if (first < shape_.n) {
-      const int k = Thread::rank();
-      const int step = first - shape_.reach + k;
-      const T* from = a_.column(first) + step + shape_.lower;
-      const bool is_in_band = k >= shape_.reach - shape_.lower - shape_.upper;
-      const int end = is_in_band ? std::min(shape_.n - first, shape_.m - shape_.lower - step) : 0;
-      if (k < shape_.reach) {
-        BASALT_UNROLL
-        for (int c = 0; c < strip; ++c, from += a_.ld + 1) {
-          Thread::copy_async(staged + c * layout_.pitch + k, from, -step <= c && c < end);
-        }
+    const int k = Thread::rank();
+    if (first < shape_.n && k < Reach) {
+      const int step = first - Reach + k;
+      const int end = std::min(shape_.n - first, shape_.m - shape_.lower - step);
+      const unsigned wanted = columns_between(-step, Reach - k <= shape_.lower + shape_.upper ? end : 0);
+      const T* from = a_.column(first) + (step + shape_.lower);
+      BASALT_UNROLL
+      for (int c = 0; c < strip; ++c, from += a_.ld + 1) {
+        Thread::copy_async(staged + c * pitch + k, from, (wanted >> c & 1U) != 0);
       }
-      if (k < strip) {
-        const int j = first + k;
-        Thread::copy_async(staged + k * layout_.pitch + shape_.reach, a_.column(j) + j + shape_.lower,
-                           shape_.contains(j + shape_.lower, j));
-      }
+    }
+    if (first < shape_.n && k < 2 * strip) {
+      const int j = first + k % strip;
+      const bool is_rhs = k >= strip;
+      Thread::copy_async(staged + k % strip * pitch + Reach + k / strip,
+                         (is_rhs ? rhs_ : a_.column(j)) + (j + shape_.lower),
+                         j < shape_.n && j + shape_.lower < shape_.m && (solves_ || !is_rhs));
     }
     Thread::commit_copies();
   }
 
-  BASALT_DEVICE void store(int first, const T* staged) const {
+  BASALT_DEVICE void store(int first, const T* staged) {
     const int k = Thread::rank();
-    const int row = first - shape_.reach + k;
-    T* to = a_.column(first) + row;
-    const int end = k < shape_.reach ? std::min(shape_.n - first, shape_.m - row) : 0;
-    BASALT_UNROLL
-    for (int c = 0; c < strip; ++c, to += a_.ld + 1) {
-      if (-row <= c && c < end) *to = staged[c * layout_.pitch + k];
+    if (k < Reach && Reach - k <= shape_.reach) {
+      const int row = first - Reach + k;
+      const unsigned wanted = columns_between(-row, std::min(shape_.n - first, shape_.m - row));
+      Registers<T, strip> entries;
+      BASALT_UNROLL
+      for (int c = 0; c < strip; ++c) entries[c] = staged[c * pitch + k];
+      T* to = a_.column(first) + row;
+      BASALT_UNROLL
+      for (int c = 0; c < strip; ++c, to += a_.ld + 1) {
+        if ((wanted >> c & 1U) != 0) *to = entries[c];
+      }
     }
     if (const int j = first + k; k < strip && j < shape_.steps()) {
-      a_(j, j) = kept_.diagonal;
-      pivots_[j] = kept_.pivot_row + 1;
-      if (rhs_ != nullptr) rhs_[j] = kept_.solved;
+      const Result result = shared().results[k];
+      a_(j, j) = result.diagonal;
+      pivots_[j] = result.pivot_row + 1;
+      if (solves_) rhs_[j] = result.solved;
+      if (info_ == 0 && is_zero(result.diagonal)) info_ = j + 1;
     }
   }
 
-  /// `bottom` is A(j + lower, j), the one candidate that lies in no slot.
-  BASALT_DEVICE void step(int j, T bottom) {
+  /// `incoming_row` points to A(j + lower, j), the one candidate that lies in no slot, and b(j + lower).
+  BASALT_DEVICE void step(int j, const T* incoming_row, Result& result) {
     const Column& pivot_entries = pivot_column(j);
     Registers<Candidate<T>, slots_each> candidates;
     BASALT_UNROLL
@@ -182,8 +199,9 @@ class WindowElimination {
       candidates[i] = {pivot_entries.entries[std::min(slot_of(i), Slots - 1)], rows_[i] - j,
                        rows_[i] < shape_.m};
     }
+    const T bottom = incoming_row[0];
     const bool has_column = column_ < shape_.n;
-    const T incoming = has_column ? *entry_ : zero<T>();
+    const T incoming = has_column ? ring()[place_] : zero<T>();
 
     const int best_slot = find_pivot_slot(candidates);
     const T best = pivot_entries.entries[best_slot];
@@ -193,43 +211,44 @@ class WindowElimination {
     const T pivot = select(takes_bottom, bottom, best);
     const auto divisor = Divisor<T>::of(pivot);
 
-    Column& multipliers =
-        scratch_at<Column>(layout_.multipliers)[warps == 1 ? 0 : Thread::rank() / warp_size];
+    BASALT_ASSUME_GLOBAL(pivot_column_home_);
+    Column& multipliers = shared().multipliers[warp_];
     Registers<T, slots_each> own_multipliers;
     BASALT_UNROLL
     for (int i = 0; i < slots_each; ++i) {
-      const bool is_refilled = slot_of(i) == best_slot && !takes_bottom;
+      const bool is_refilled = slot_of(i) == pivot_slot && !takes_bottom;
       own_multipliers[i] = divisor.divide(select(is_refilled, bottom, candidates[i].value));
       if (slot_of(i) < Slots) multipliers.entries[slot_of(i)] = own_multipliers[i];
       rows_[i] = is_refilled ? j + shape_.lower : rows_[i] == j ? search.row : rows_[i];
-      if (is_first_warp() && rows_[i] < shape_.m) a_(rows_[i], j) = own_multipliers[i];
+      if (warp_ == 0 && rows_[i] < shape_.m) pivot_column_home_[rows_[i]] = own_multipliers[i];
     }
+    pivot_column_home_ += a_.ld;
+    const T solved = solves_ ? forward_step(incoming_row[1], pivot_slot, own_multipliers) : zero<T>();
+    if (Thread::rank() == 0) result = {pivot, solved, search.row};
 
     const T u = replace<0, Slots>(window_.entries, pivot_slot, incoming);
-    if (has_column) *entry_ = u;
-    ++entry_;
+    if (has_column) ring()[place_] = u;
     Warp::sync();
+    const Column factors = multipliers;
     BASALT_UNROLL
     for (int i = 0; i < Slots; ++i)
-      window_.entries[i] = minus_product(window_.entries[i], multipliers.entries[i], u);
-    if (column_ == j + 1) hand_over(j + 1);
-
-    if (is_zero(pivot) && info_ == 0) info_ = j + 1;
-    const T solved = rhs_ == nullptr ? zero<T>() : forward_step(j, pivot_slot, own_multipliers);
-    if (Warp::rank() == j % strip) kept_ = {pivot, solved, search.row};
+      window_.entries[i] = minus_product(window_.entries[i], factors.entries[i], u);
+    hand_over(j + 1);
   }
 
-  /// Gives up the next pivot column, and takes on the column that enters the window.
+  /// The thread with column j gives it up, and takes on the column that enters the window.
   BASALT_DEVICE void hand_over(int j) {
-    pivot_column(j) = window_;
+    const bool is_own = column_ == j;
+    if (is_own) pivot_column(j) = window_;
+    // One instruction an entry, where assigning zero takes one a word.
+    const RealOf<T> kept = is_own ? 0 : 1;
     BASALT_UNROLL
-    for (T& entry : window_.entries) entry = zero<T>();
-    column_ += shape_.reach;
-    entry_ = wrap(entry_ + shape_.reach * (layout_.pitch - 1));
+    for (T& entry : window_.entries) entry = entry * kept;
+    column_ += is_own ? Reach : 0;
+    place_ = wrap(place_ + 1 + (is_own ? Reach * (pitch - 1) : 0));
   }
 
-  BASALT_DEVICE T forward_step(int j, int pivot_slot, const Registers<T, slots_each>& multipliers) {
-    const T incoming = Warp::shuffle(rhs_incoming_, j % strip);
+  BASALT_DEVICE T forward_step(T incoming, int pivot_slot, const Registers<T, slots_each>& multipliers) {
     const T solved = select(pivot_slot == no_slot, incoming, of_slot(rhs_window_, pivot_slot));
     BASALT_UNROLL
     for (int i = 0; i < slots_each; ++i) {
@@ -244,31 +263,24 @@ class WindowElimination {
     return Warp::shuffle(select(slot < warp_size, values.front(), values.back()), slot);
   }
 
-  /// A step's single results, which lane j % strip keeps until the strip is stored.
-  struct Kept {
-    T diagonal;
-    T solved;
-    int pivot_row;
-  };
-
+  std::byte* scratch_ = Thread::scratch();
+  int warp_ = warp();
   const BandShape<int>& shape_;
-  const Layout& layout_;
   MatrixView<T> a_;
   Pivot* pivots_;
   T* rhs_;
+  bool solves_;
+  T* pivot_column_home_ = nullptr;
 
-  // This thread's column: its number, its entries by slot, and its next entry in the ring.
+  // This thread's column: its number, its entries by slot, and the place of its next entry in the ring.
   int column_ = 0;
   Column window_;
-  T* entry_ = nullptr;
+  int place_ = 0;
 
   // This lane's slots: the rows that LAPACK would have them in, and their right-hand sides.
   Registers<int, slots_each> rows_;
   Registers<T, slots_each> rhs_window_;
 
-  T rhs_incoming_;
-  T rhs_prefetched_;
-  Kept kept_{};
   Info info_ = 0;
 };
 

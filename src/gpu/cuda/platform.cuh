@@ -28,7 +28,9 @@ struct Thread {
 
   static BASALT_DEVICE std::byte* scratch() {
     extern __shared__ __align__(16) std::byte shared_memory[];
-    return shared_memory;
+    // Passed through a shuffle, the address stays in a register. Otherwise inner loops work it out anew.
+    const auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(shared_memory));
+    return static_cast<std::byte*>(__cvta_shared_to_generic(shuffle(address, 0)));
   }
 
   static BASALT_DEVICE void sync_block() { __syncthreads(); }
