@@ -68,7 +68,7 @@ class ThreadElimination {
     });
     if constexpr (Solves) {
       group_.rhs.template fetch<Columns>(
-          [&](int i) { return Place{column + i, wrap(slot + i - Lower), column + i < shape_.n}; });
+          [&](int i) { return Place{column + i, wrap(slot + i), column + i < shape_.n}; });
     }
   }
 
@@ -103,7 +103,7 @@ class ThreadElimination {
         row[field] = field < Lower - i ? zero<T>() : group_.band.staged(Warp::rank())[slot * record + field];
       }
       window_.fill(row);
-      if constexpr (Solves) rhs_.slide(group_.rhs.staged(Warp::rank())[slot]);
+      if constexpr (Solves) rhs_.slide(group_.rhs.staged(Warp::rank())[i]);
     }
   }
 
@@ -122,7 +122,7 @@ class ThreadElimination {
       BASALT_UNROLL
       for (int field = 1; field < record; ++field) row[field] = records[slot * record + field];
       bottom = records[next_slot * record];
-      const T incoming = Solves ? rhs[slot] : zero<T>();
+      const T incoming = Solves ? rhs[slot < ring_ - Lower ? slot + Lower : slot + Lower - ring_] : zero<T>();
 
       const auto step = window_.template eliminate<Branching::Avoid>(row);
       if (is_zero(row[0]) && info_ == 0) info_ = j + 1;
