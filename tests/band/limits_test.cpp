@@ -128,7 +128,7 @@ TEST_P(BandLimits, ManyRightHandSides) {
   for (const Call call : std::span(band_calls).subspan(1)) {
     check_random(call, {square(3, 1, 1), is_emulated() ? 70 : 4096, 2});
   }
-  if (is_cuda()) check_random({Routine::Gbsv}, {square(2, 1, 1), 65'537, 1});
+  if (is_cuda()) check_random({Routine::Gbtrs}, {square(2, 1, 1), 65'537, 1});
 }
 
 TEST_P(BandLimits, EmptySizesSetInfo) {

@@ -11,6 +11,7 @@ namespace basalt::test {
 namespace {
 
 constexpr std::size_t most_failures_shown = 4;
+constexpr Index most_switches = 20'000;
 
 }  // namespace
 
@@ -48,13 +49,23 @@ void BackendTest::SetUp() {
   }
 }
 
+std::vector<Queue> BackendTest::queues_for(const Problem& problem) const {
+  std::vector<Queue> queues{queue_};
+  if (queue_.forced() != nullptr) return queues;
+  const Variant chosen = chosen_variant(queue_, problem);
+  for (const Variant& variant : variants(queue_, problem)) {
+    // Each barrier costs the emulator a switch to every thread, so there large blocks take only small
+    // problems.
+    const Index switches = variant.threads * problem.n * (problem.nrhs + 1) * problem.count;
+    const bool is_too_slow = is_emulated() && variant.threads > 64 && switches > most_switches;
+    if (variant != chosen && !is_too_slow) queues.push_back(queue_.forcing(variant));
+  }
+  return queues;
+}
+
 void BackendTest::for_each_variant(const Problem& problem, std::string_view detail,
                                    const std::function<void(const Queue&)>& check) {
-  std::vector<Queue> queues{queue_};
-  if (queue_.forced() == nullptr) {
-    for (const Variant& variant : variants(queue_, problem)) queues.push_back(queue_.forcing(variant));
-  }
-  for (const Queue& queue : queues) {
+  for (const Queue& queue : queues_for(problem)) {
     const std::string variant = to_string(chosen_variant(queue, problem));
     if (failed_variants_.size() == most_failures_shown) return;
     if (std::ranges::count(failed_variants_, variant) != 0) continue;

@@ -46,12 +46,14 @@ class BackendTest : public testing::TestWithParam<Target> {
   /// Seeded by GoogleTest's --gtest_random_seed, which is 0 unless given.
   [[nodiscard]] Random& random() { return random_; }
 
-  /// Calls `check` with the queue, and then with one that forces each variant. An exception fails the
+  /// Calls `check` with the queue, and then with one that forces each other variant. An exception fails the
   /// test, with one line for each of the first few variants.
   void for_each_variant(const Problem& problem, std::string_view detail,
                         const std::function<void(const Queue&)>& check);
 
  private:
+  [[nodiscard]] std::vector<Queue> queues_for(const Problem& problem) const;
+
   Queue queue_{nullptr};
   Random random_{precision(), static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed))};
   std::vector<std::string> failed_variants_;
