@@ -24,7 +24,7 @@ BASALT_API void copy(const Queue& queue, const void* from, void* to, Index count
 template <class T>
   requires std::is_trivially_copyable_v<T>
 void copy(const Queue& queue, const T* from, T* to, Index count) {
-  detail::copy(queue, from, to, count, sizeof(T));
+  detail::copy(queue, static_cast<const void*>(from), static_cast<void*>(to), count, sizeof(T));
 }
 
 /// An array that lives on a queue's device.
@@ -60,7 +60,7 @@ class Buffer {
  private:
   struct Release {
     Queue queue;
-    void operator()(T* memory) const noexcept { detail::release(queue, memory); }
+    void operator()(T* memory) const noexcept { detail::release(queue, static_cast<void*>(memory)); }
   };
 
   std::unique_ptr<T, Release> data_;
