@@ -24,4 +24,5 @@
     });                                                                                                     \
   }
 
+// NOLINTNEXTLINE(bugprone-suspicious-missing-comma): names such as ldab are joined from two literals.
 BASALT_FOR_EACH_FUNCTION(DEFINE)

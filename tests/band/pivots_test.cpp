@@ -33,9 +33,9 @@ TEST_P(BandPivots, ExactTiesGoToTheFirstRow) {
 
 TEST_P(BandPivots, TheLastBitDecides) {
   for (const Case& sizes : cases()) {
-    std::vector<BandSystem> systems;
-    for (Index member = 0; member < sizes.count; ++member) {
-      systems.push_back(with_right_hand_sides(random(), last_bit_band(random(), sizes.shape), 1));
+    std::vector systems(sizes.count, BandSystem(sizes.shape));
+    for (BandSystem& system : systems) {
+      system = with_right_hand_sides(random(), last_bit_band(random(), sizes.shape), 1);
     }
     const std::vector<BandSystem> expected = job_for({Routine::Gbtrs}, systems).members;
     for (const Routine routine : {Routine::Gbtrf, Routine::Gbsv}) {
