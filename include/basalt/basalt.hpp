@@ -2,6 +2,7 @@
 #pragma once
 
 #include <basalt/band.hpp>
+#include <basalt/blas.hpp>
 #include <basalt/buffer.hpp>
 #include <basalt/error.hpp>
 #include <basalt/queue.hpp>

@@ -13,6 +13,9 @@ using Pivot = std::int32_t;
 using Info = std::int32_t;
 
 enum class Op : char { NoTrans = 'N', Trans = 'T', ConjTrans = 'C' };
+enum class Side : char { Left = 'L', Right = 'R' };
+enum class Uplo : char { Lower = 'L', Upper = 'U' };
+enum class Diag : char { NonUnit = 'N', Unit = 'U' };
 
 /// The four scalar types, by their BLAS letters.
 enum class Precision : char { S = 's', D = 'd', C = 'c', Z = 'z' };
@@ -20,6 +23,10 @@ enum class Precision : char { S = 's', D = 'd', C = 'c', Z = 'z' };
 template <class T>
 concept Scalar = std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, std::complex<float>> ||
                  std::same_as<T, std::complex<double>>;
+
+/// float or double.
+template <Scalar T>
+using RealPart = decltype(std::real(T()));
 
 template <Scalar T>
 inline constexpr Precision precision_of = std::same_as<T, float>                 ? Precision::S

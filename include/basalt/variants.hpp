@@ -11,9 +11,39 @@
 
 namespace basalt {
 
-enum class Routine : char { Gbtrf, Gbtrs, Gbsv };
+enum class Routine : char {
+  Gbtrf,
+  Gbtrs,
+  Gbsv,
+  Gemm,
+  Gemv,
+  Geru,
+  Gerc,
+  Symm,
+  Hemm,
+  Syrk,
+  Herk,
+  Trmm,
+  Trsm,
+  Copy,
+  Transpose,
+  TransposeInPlace
+};
+
+/// How the operands of a call find their members.
+enum class Addressing : char {
+  /// All by strides, none of them negative.
+  Strided,
+  /// All by arrays of pointers, without offsets or negative increments.
+  Pointers,
+  Mixed
+};
 
 /// All that the choice of kernel depends on, besides the device.
+///
+/// A BLAS routine is described as the product that it reduces to, C (m x n) from A (m x k) and B (k x n):
+/// gemv has n = 1, geru and gerc have k = 1, and copies and transposes are C = A with k = 0. A call on the
+/// right side is the transposed call on the left, so its m and n change places.
 struct Problem {
   Routine routine = Routine::Gbtrf;
   Precision precision = Precision::D;
@@ -24,6 +54,19 @@ struct Problem {
   Index ku = 0;
   Index nrhs = 0;
   Index count = 0;
+
+  // The rest is for BLAS routines.
+  Index k = 0;
+  /// With `op`, whether B and A are stored transposed. Real types have Trans for ConjTrans.
+  Op op_b = Op::NoTrans;
+  /// Right if B and C are stored transposed.
+  Side side = Side::Left;
+  /// The triangle that the product's A has, or that syrk and herk write.
+  Uplo uplo = Uplo::Lower;
+  Diag diag = Diag::NonUnit;
+  Addressing addressing = Addressing::Strided;
+  bool unit_increments = true;
+  bool per_member_scalars = false;
 };
 
 /// A kernel and its parameters. A parameter that the kernel lacks is 0.

@@ -9,7 +9,7 @@ namespace basalt {
 
 enum class Layout : char { Strided, Pointers };
 
-/// Where each member of a batch begins. Made by `strided` or `pointers`.
+/// Where each member of a batch begins. Made by `strided`, `pointers` or `single`.
 template <class T>
 struct Batch {
   Layout layout = Layout::Strided;
@@ -17,8 +17,14 @@ struct Batch {
   Index stride = 0;
   T* const* addresses = nullptr;
   Index count = 0;
+  /// Elements by which every member begins later.
+  Index offset = 0;
 
-  operator Batch<const T>() const { return {layout, first, stride, addresses, count}; }
+  [[nodiscard]] Batch shifted(Index elements) const {
+    return {layout, first, stride, addresses, count, offset + elements};
+  }
+
+  operator Batch<const T>() const { return {layout, first, stride, addresses, count, offset}; }
 };
 
 /// Member i begins at `first + i * stride`.
@@ -33,15 +39,23 @@ Batch<T> pointers(T* const* addresses, Index count) {
   return {.layout = Layout::Pointers, .addresses = addresses, .count = count};
 }
 
+/// A batch of one member.
+template <class T>
+Batch<T> single(T* member) {
+  return strided(member, 0, 1);
+}
+
+/// Entry i of a member is at `i * increment`. As in BLAS, a negative increment puts the last entry first.
 template <class T>
 struct VectorBatch {
   Batch<T> members;
   Index size = 0;
+  Index increment = 1;
 
   /// Members that lie back to back.
   static VectorBatch packed(T* data, Index size, Index count) { return {strided(data, size, count), size}; }
 
-  operator VectorBatch<const T>() const { return {members, size}; }
+  operator VectorBatch<const T>() const { return {members, size, increment}; }
 };
 
 /// Column-major matrices: entry (i, j) of a member is at `i + j * ld`.
@@ -85,6 +99,32 @@ struct BandBatch {
 
   operator BandBatch<const T>() const { return {members, rows, columns, kl, ku, ld}; }
 };
+
+/// A scalar such as alpha: one value for the whole batch, or one for each member. Made from a number or by
+/// `per_member`.
+template <class T>
+struct Coefficient {
+  T value{};
+  const T* members = nullptr;
+  bool is_per_member = false;
+
+  Coefficient() = default;
+  template <std::convertible_to<T> Number>
+  Coefficient(Number number) : value(static_cast<T>(number)) {}
+};
+
+/// Member i takes `values[i]`. The array lies on the queue's device.
+template <class T>
+Coefficient<T> per_member(const T* values) {
+  Coefficient<T> coefficient;
+  coefficient.members = values;
+  coefficient.is_per_member = true;
+  return coefficient;
+}
+
+/// A Coefficient whose scalar type follows from the call's other arguments.
+template <class T>
+using CoefficientOf = std::type_identity_t<Coefficient<T>>;
 
 /// A read-only view, whose scalar type follows from the call's other arguments.
 template <template <class> class View, class T>

@@ -32,6 +32,7 @@ BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatc
   check.arrays(band_names, {a.members, band_rows(a.kl, a.ku), steps == 0 ? 0 : a.columns, a.ld},
                "2*kl + ku + 1", factor_access);
   check.at_least("pivots.size", pivots.size, steps, "min(m, n)");
+  check.equal("pivots.increment", pivots.increment, 1, "that of LAPACK");
   check.arrays(pivot_names, {pivots.members, steps, 1, std::max<Index>(steps, 1)}, {}, factor_access);
   if (solves) {
     check.equal("b.rows", b.rows, a.columns, "n");

@@ -1,5 +1,7 @@
 #include "batch/check.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -30,10 +32,9 @@ bool members_overlap(const Arrays& arrays) {
 
 }  // namespace
 
-void Check::op(std::string_view argument, Op value) const {
-  if (value == Op::NoTrans || value == Op::Trans || value == Op::ConjTrans) return;
-  const auto letter = static_cast<char>(value);
-  refuse(to_string(routine_), argument, fmt::format("{:?}", std::string_view(&letter, 1)), "be N, T or C");
+void Check::refuse_letter(std::string_view argument, char letter, std::string_view allowed) const {
+  refuse(to_string(routine_), argument, fmt::format("{:?}", std::string_view(&letter, 1)),
+         fmt::format("be {} or {}", fmt::join(allowed.substr(0, allowed.size() - 1), ", "), allowed.back()));
 }
 
 void Check::size(std::string_view argument, Index value, Index most) const {
@@ -54,12 +55,15 @@ void Check::equal(std::string_view argument, Index value, Index expected, std::s
 void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
                    Access access) const {
   equal(names.count, arrays.count, count_, "the count");
-  const bool is_empty = arrays.rows == 0 || arrays.columns == 0 || count_ <= 0;
+  const bool is_empty = arrays.rows == 0 || arrays.columns == 0 || count_ <= 0 || access == Access::None;
   const bool is_strided = arrays.members.layout() == Layout::Strided;
-  // A GPU loads a complex number in one piece, so there it must be aligned to its whole size.
-  const bool on_host = backend_.family() != DeviceFamily::Gpu;
-  const std::size_t alignment = on_host ? arrays.host_alignment : arrays.element_bytes;
-  if (!is_empty) pointer(names.array, arrays.members.base(), is_strided ? alignment : alignof(void*));
+  if (!is_empty) {
+    if (!addressable(1, arrays.offset, arrays.element_bytes)) {
+      refuse(to_string(routine_), names.offset, arrays.offset, "keep a member within the address space");
+    }
+    pointer(names.array, arrays.members.base(),
+            is_strided ? alignment(arrays.element_bytes, arrays.host_alignment) : alignof(void*));
+  }
   at_least(names.ld, arrays.ld, std::max<Index>(arrays.rows, 1), rows_meaning);
   if (is_empty) return;
   if (!addressable(arrays.columns, arrays.ld, arrays.element_bytes)) {
@@ -67,9 +71,14 @@ void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_vi
   }
   if (is_strided) {
     strides(names, arrays, access);
-  } else if (on_host) {
+  } else if (on_host()) {
     host_pointers(names.array, arrays.members, access);
   }
+}
+
+void Check::values(std::string_view argument, const void* address, std::size_t bytes,
+                   std::size_t host_alignment) const {
+  pointer(argument, address, alignment(bytes, host_alignment));
 }
 
 void Check::info(std::span<Info> info) const {
@@ -104,7 +113,7 @@ void Check::strides(const ArrayNames& names, const Arrays& arrays, Access access
 void Check::host_pointers(std::string_view argument, const Members& members, Access access) const {
   const void* previous = nullptr;
   for (Index member = 0; member < count_; ++member) {
-    const void* address = members.at<const char>(member);
+    const void* address = static_cast<const void* const*>(members.base())[member];
     if (address == nullptr) {
       refuse(to_string(routine_), argument, fmt::format("null at member {}", member), "point to an array");
     }

@@ -14,7 +14,8 @@
 
 namespace basalt {
 
-enum class Access : char { Read, Write };
+/// An array that the call leaves alone need not exist.
+enum class Access : char { None, Read, Write };
 
 /// What messages call an array and the numbers that describe it.
 struct ArrayNames {
@@ -22,6 +23,7 @@ struct ArrayNames {
   std::string_view ld;
   std::string_view stride;
   std::string_view count;
+  std::string_view offset = "offset";
 };
 
 /// A batch of column-major arrays of any element type.
@@ -30,6 +32,7 @@ struct Arrays {
   Arrays(const Batch<T>& batch, Index rows, Index columns, Index ld)
       : members(batch),
         count(batch.count),
+        offset(batch.offset),
         rows(rows),
         columns(columns),
         ld(ld),
@@ -38,6 +41,7 @@ struct Arrays {
 
   Members members;
   Index count;
+  Index offset;
   Index rows;
   Index columns;
   Index ld;
@@ -53,7 +57,14 @@ class Check {
   Check(const Queue& queue, Routine routine, Index count)
       : backend_(queue.backend()), routine_(routine), count_(count) {}
 
-  void op(std::string_view argument, Op value) const;
+  template <class Option>
+  void letter(std::string_view argument, Option value, std::string_view allowed) const {
+    for (const char each : allowed) {
+      if (each == static_cast<char>(value)) return;
+    }
+    refuse_letter(argument, static_cast<char>(value), allowed);
+  }
+  void op(std::string_view argument, Op value) const { letter(argument, value, "NTC"); }
   void size(std::string_view argument, Index value, Index most = largest_order) const;
   /// `meaning` says where the bound comes from, as in "2*kl + ku + 1".
   void at_least(std::string_view argument, Index value, Index least, std::string_view meaning) const;
@@ -62,10 +73,19 @@ class Check {
   /// The count, pointer, leading dimension and stride. `rows_meaning` names the least leading dimension.
   void arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
               Access access) const;
+  /// An array with a value for each member.
+  void values(std::string_view argument, const void* address, std::size_t bytes,
+              std::size_t host_alignment) const;
   void info(std::span<Info> info) const;
   void count() const { size("count", count_, std::numeric_limits<Index>::max()); }
 
  private:
+  [[noreturn]] void refuse_letter(std::string_view argument, char letter, std::string_view allowed) const;
+  [[nodiscard]] bool on_host() const { return backend_.family() != DeviceFamily::Gpu; }
+  /// A GPU loads a complex number in one piece, so there it must be aligned to its whole size.
+  [[nodiscard]] std::size_t alignment(std::size_t bytes, std::size_t host_alignment) const {
+    return on_host() ? host_alignment : bytes;
+  }
   void pointer(std::string_view argument, const void* address, std::size_t alignment) const;
   void strides(const ArrayNames& names, const Arrays& arrays, Access access) const;
   void host_pointers(std::string_view argument, const Members& members, Access access) const;

@@ -45,6 +45,32 @@ std::string_view to_string(Routine routine) {
       return "gbtrs";
     case Routine::Gbsv:
       return "gbsv";
+    case Routine::Gemm:
+      return "gemm";
+    case Routine::Gemv:
+      return "gemv";
+    case Routine::Geru:
+      return "geru";
+    case Routine::Gerc:
+      return "gerc";
+    case Routine::Symm:
+      return "symm";
+    case Routine::Hemm:
+      return "hemm";
+    case Routine::Syrk:
+      return "syrk";
+    case Routine::Herk:
+      return "herk";
+    case Routine::Trmm:
+      return "trmm";
+    case Routine::Trsm:
+      return "trsm";
+    case Routine::Copy:
+      return "copy";
+    case Routine::Transpose:
+      return "transpose";
+    case Routine::TransposeInPlace:
+      return "transpose_in_place";
   }
   return "unknown";
 }

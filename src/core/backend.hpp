@@ -39,6 +39,7 @@ class Backend {
   [[nodiscard]] virtual bool supports(const Problem& problem, const Variant& variant) const = 0;
 
   virtual void run(const BandCall& call, const Variant& variant) = 0;
+  virtual void run(const BlasCall& call, const Variant& variant) = 0;
 };
 
 }  // namespace basalt

@@ -1,4 +1,4 @@
-target_sources(basalt PRIVATE backend.cpp host.cpp instruction_set.cpp scratch.cpp band/variants.cpp)
+target_sources(basalt PRIVATE backend.cpp host.cpp instruction_set.cpp scratch.cpp band/variants.cpp blas/general.cpp)
 target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX)
 
 # Builds the kernels for one instruction set, in a namespace of its name. The other arguments are its flags.

@@ -4,12 +4,15 @@
 
 #include <cstring>
 #include <new>
+#include <tuple>
 
 #include "core/backend.hpp"
 #include "core/misuse.hpp"
 #include "cpu/band/variants.hpp"
+#include "cpu/blas/general.hpp"
 #include "cpu/host.hpp"
 #include "cpu/instruction_set.hpp"
+#include "cpu/workers.hpp"
 
 namespace basalt {
 namespace {
@@ -36,11 +39,15 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] std::span<const Variant> variants() const override { return cpu::band_variants(); }
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
-    return cpu::supports_band(problem, variant);
+    return is_blas(problem.routine) ? variant.kernel == "general" : cpu::supports_band(problem, variant);
   }
 
   void run(const BandCall& call, const Variant& variant) override {
     cpu::run_band(instructions_.kernels->band, call, variant, threads());
+  }
+
+  void run(const BlasCall& call, const Variant& /*variant*/) override {
+    std::ignore = cpu::run_job(cpu::plan_blas_general(call.problem), call, 0, threads());
   }
 
  private:

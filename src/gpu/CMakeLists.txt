@@ -1,5 +1,6 @@
 # The kernels' one text, which each platform compiles for itself.
 set(kernel_sources kernels.cu band/general.cu band/thread_factor.cu band/thread_solve.cu band/warp_solve.cu band/window.cu)
+list(APPEND kernel_sources blas/general.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES ${kernel_sources})
 

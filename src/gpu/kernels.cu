@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gpu/band/plans.hpp"
+#include "gpu/blas/general.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -17,6 +18,7 @@ std::vector<Variant> list_variants() {
       all.push_back({.kernel = "thread", .members = members, .block = block});
   }
   for (const int threads : {32, 128, 512}) all.push_back({.kernel = "general", .threads = threads});
+  all.push_back({.kernel = "general"});
   return all;
 }
 
@@ -38,6 +40,8 @@ std::span<const Variant> variants() {
 }
 
 bool supports(const Stream& stream, const Problem& problem, const Variant& variant) {
+  if (variant == Variant{.kernel = "general"}) return is_blas(problem.routine);
+  if (is_blas(problem.routine)) return false;
   const std::optional<Plan> found = plan(problem, variant);
   return found && found->grid.scratch_bytes <= stream.max_scratch_bytes;
 }
@@ -45,6 +49,10 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
 void run(const Stream& stream, const BandCall& call, const Variant& variant) {
   if (const std::optional<Plan> found = plan(call.problem, variant))
     found->start(stream, found->grid, call, variant);
+}
+
+void run(const Stream& stream, const BlasCall& call, const Variant& /*variant*/) {
+  run_blas_general(stream, call);
 }
 
 }  // namespace gpu

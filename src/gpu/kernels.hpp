@@ -13,6 +13,7 @@ namespace gpu {
 std::span<const Variant> variants();
 bool supports(const Stream& stream, const Problem& problem, const Variant& variant);
 void run(const Stream& stream, const BandCall& call, const Variant& variant);
+void run(const Stream& stream, const BlasCall& call, const Variant& variant);
 
 }  // namespace gpu
 }  // namespace BASALT_TARGET

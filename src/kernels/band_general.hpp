@@ -4,19 +4,10 @@
 #include "kernels/band_view.hpp"
 #include "kernels/divisor.hpp"
 #include "kernels/pivoting.hpp"
+#include "kernels/team.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
-
-/// Shares a rectangle among a team, in runs down the columns so that neighbours touch neighbouring memory.
-template <class Team, class Function>
-BASALT_INLINE void for_each_entry(const Team& team, Index rows, Index columns, const Function& function) {
-  int run = 1;
-  while (run < rows && team.size() % (2 * run) == 0 && run < 32) run *= 2;
-  for (Index j = team.rank() / run; j < columns; j += team.size() / run) {
-    for (Index i = team.rank() % run; i < rows; i += run) function(i, j);
-  }
-}
 
 template <class T>
 BASALT_INLINE void exchange(T& a, T& b) {

@@ -2,6 +2,8 @@
 // adds what warps offer.
 #pragma once
 
+#include <basalt/types.hpp>
+
 #include "core/portable.hpp"
 
 namespace basalt {
@@ -18,6 +20,16 @@ struct SingleThread {
     return value;
   }
 };
+
+/// Shares a rectangle among a team, in runs down the columns so that neighbours touch neighbouring memory.
+template <class Team, class Function>
+BASALT_INLINE void for_each_entry(const Team& team, Index rows, Index columns, const Function& function) {
+  int run = 1;
+  while (run < rows && team.size() % (2 * run) == 0 && run < 32) run *= 2;
+  for (Index j = team.rank() / run; j < columns; j += team.size() / run) {
+    for (Index i = team.rank() % run; i < rows; i += run) function(i, j);
+  }
+}
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

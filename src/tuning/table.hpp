@@ -45,7 +45,11 @@ struct Rule {
   Routines routines = Routines();
   std::string_view precisions = "sdcz";
   std::string_view ops = "NTC";
+  std::string_view ops_b = "NTC";
+  std::string_view sides = "LR";
+  Range m{};
   Range n{};
+  Range k{};
   /// kl and ku count only the diagonals that lie within the matrix.
   Range kl{};
   Range ku{};
@@ -57,8 +61,13 @@ struct Rule {
 /// gbsv as a gbtrf and a gbtrs, each with the kernel that suits it. Every back end has this variant.
 inline constexpr Variant split{.kernel = "split"};
 
+/// The BLAS kernel that takes any call. Every back end has this variant.
+inline constexpr Variant general{.kernel = "general"};
+
 std::span<const Rule> cpu_rules(DeviceFamily family);
 std::span<const Rule> gpu_rules();
+std::span<const Rule> cpu_blas_rules(DeviceFamily family);
+std::span<const Rule> gpu_blas_rules();
 
 bool supports(const Backend& backend, const Problem& problem, const Variant& variant);
 

@@ -36,6 +36,7 @@ class EmulatedBackend final : public Backend {
     return gpu::supports(stream_, problem, variant);
   }
   void run(const BandCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
+  void run(const BlasCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
 
  private:
   static constexpr std::align_val_t alignment{256};

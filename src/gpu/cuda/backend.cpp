@@ -107,6 +107,11 @@ class CudaBackend final : public Backend {
     gpu::run(stream_, call, variant);
   }
 
+  void run(const BlasCall& call, const Variant& variant) override {
+    const OnDevice scope(device_);
+    gpu::run(stream_, call, variant);
+  }
+
  private:
   [[nodiscard]] cudaStream_t handle() const { return static_cast<cudaStream_t>(stream_.handle); }
 
