@@ -12,13 +12,14 @@ target_link_libraries(basalt_peer
   PRIVATE basalt_warnings fmt::fmt ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK ${CMAKE_DL_LIBS})
 
 # All but the argument parser, so that tests can call it.
-add_library(basalt_bench_parts STATIC benchmark.cpp cases.cpp cpu_rig.cpp routines.cpp workload.cpp)
-target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt)
+add_library(basalt_bench_parts STATIC
+  benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp routines.cpp workload.cpp)
+target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
 # -ffast-math in the builder's flags would blind the checks to NaN.
 target_compile_options(basalt_bench_parts PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 if(BASALT_HAS_CUDA)
-  target_sources(basalt_bench_parts PRIVATE cuda_kernels.cu cuda_rig.cpp)
-  target_link_libraries(basalt_bench_parts PRIVATE CUDA::cudart_static)
+  target_sources(basalt_bench_parts PRIVATE cuda_blas.cpp cuda_kernels.cu cuda_rig.cpp)
+  target_link_libraries(basalt_bench_parts PRIVATE CUDA::cudart_static CUDA::cublas)
 else()
   target_sources(basalt_bench_parts PRIVATE without_cuda.cpp)
 endif()

@@ -12,18 +12,10 @@
 #include "band_error.hpp"
 #include "error.hpp"
 #include "lapack.hpp"
+#include "parallel.hpp"
 #include "workload.hpp"
 
 namespace basalt::bench {
-
-/// Real and imaginary parts are uniform in (−1, 1).
-template <Scalar T>
-void fill_uniform(std::span<T> values, Random& random) {
-  const std::span parts(reinterpret_cast<Real<T>*>(values.data()), values.size_bytes() / sizeof(Real<T>));
-  std::ranges::generate(parts, [&] {
-    return static_cast<Real<T>>(static_cast<double>(random()) * (2.0 / Random::modulus) - 1);
-  });
-}
 
 /// The operands that all band routines have: the matrix or its factors, pivots and info.
 template <Scalar T>
@@ -92,6 +84,15 @@ class BandWorkload : public Workload {
     if (solves && p.m != p.n) throw std::invalid_argument("m must equal n");
     const auto column_bytes = (band_rows(p.kl, p.ku) + p.nrhs) * sizeof(T) + sizeof(Pivot);
     return static_cast<double>(column_bytes) * static_cast<double>(p.n) + sizeof(Info);
+  }
+
+  virtual void run_lapack(Index member) = 0;
+
+  Peer peer(const Device& device) final {
+    if (device.kind != DeviceKind::Cpu) return {};
+    return {lapack_name(), [this, threads = device.processors] {
+              for_each_member(threads, problem().count, [&](Index member) { run_lapack(member); });
+            }};
   }
 
   /// LAPACK's own tests allow 30 n ε; no sum here is longer than the band is wide.

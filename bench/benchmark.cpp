@@ -78,10 +78,10 @@ class Benchmark {
   [[nodiscard]] bool on_cpu() const { return options_.device == DeviceKind::Cpu; }
 
   void print_set_up() const {
-    const Device device = rig_->queue().device();
-    fmt::print(stderr, "device: {}, {}, {}: {}\n", device.name, device.architecture,
-               on_cpu() ? "threads" : "multiprocessors", device.processors);
-    fmt::print(stderr, "peer: {}\n", on_cpu() ? lapack_description() : "as recorded in the case file");
+    fmt::print(stderr, "device: {}, {}, {}: {}\n", device_.name, device_.architecture,
+               on_cpu() ? "threads" : "multiprocessors", device_.processors);
+    fmt::print(stderr, "peer: {}\n",
+               on_cpu() ? lapack_description() : "cuBLAS, or as recorded in the case file");
   }
 
   void fail(const Case& row, std::string_view message) {
@@ -98,15 +98,20 @@ class Benchmark {
     return found;
   }
 
+  /// On a GPU, the faster of the peer that runs here and the recorded one.
   std::optional<Timing> time_peer(const Case& row, Workload& workload) {
-    if (on_cpu()) {
-      const Measurement lapack = workload.measure_lapack(options_.runs);
-      if (!lapack.fault.empty()) fail(row, fmt::format("wrong result from LAPACK: {}", lapack.fault));
-      return Timing{lapack_name(), lapack.microseconds};
+    std::optional<Timing> fastest;
+    // The figures of gbtrs are for untransposed matrices.
+    const bool other_op = workload.problem().routine == Routine::Gbtrs && options_.op != Op::NoTrans;
+    if (!on_cpu() && row.recorded_peer && !other_op) {
+      fastest = {row.recorded_peer->name + " (recorded)", row.recorded_peer->microseconds};
     }
-    // A case file has no column for the operation, so its figures are for untransposed matrices.
-    if (!row.recorded_peer || workload.problem().op != Op::NoTrans) return std::nullopt;
-    return Timing{row.recorded_peer->name + " (recorded)", row.recorded_peer->microseconds};
+    if (const Peer peer = workload.peer(device_); peer.run) {
+      const Measurement timed = workload.measure(peer, options_.runs);
+      if (!timed.fault.empty()) fail(row, fmt::format("wrong result from {}: {}", peer.name, timed.fault));
+      if (!fastest || timed.microseconds < fastest->microseconds) fastest = {peer.name, timed.microseconds};
+    }
+    return fastest;
   }
 
   void run_case(const Case& row) {
@@ -145,6 +150,7 @@ class Benchmark {
 
   Options options_;
   Rig* rig_;
+  Device device_ = rig_->queue().device();
   int rows_ = 0;
   int failures_ = 0;
   Ratios default_ratios_;

@@ -15,9 +15,6 @@ namespace {
 
 using Fields = std::vector<std::string>;
 
-/// Keeps 2*kl + ku + 1 within LAPACK's 32-bit integers.
-constexpr Index largest_size = Index{1} << 29;
-
 std::string trimmed(std::string_view text) {
   constexpr std::string_view spaces = " \t\r";
   const std::size_t first = text.find_first_not_of(spaces);

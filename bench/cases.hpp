@@ -10,6 +10,9 @@
 
 namespace basalt::bench {
 
+/// Keeps 2*kl + ku + 1 within LAPACK's 32-bit integers.
+inline constexpr Index largest_size = Index{1} << 29;
+
 struct Timing {
   std::string name;
   double microseconds = 0;

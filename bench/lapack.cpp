@@ -8,7 +8,8 @@
 #include <omp.h>
 
 #include <complex>
-#include <tuple>
+
+#include "precision.hpp"
 
 namespace basalt::bench {
 namespace {
@@ -17,11 +18,6 @@ namespace {
 template <class Function>
 Function* openblas_function(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
-}
-
-template <Scalar T, class... Functions>
-constexpr auto for_precision(Functions... s_d_c_z) {
-  return std::get<std::string_view("sdcz").find(static_cast<char>(precision_of<T>))>(std::tuple(s_d_c_z...));
 }
 
 #define BASALT_LAPACKE(routine)                                                                     \

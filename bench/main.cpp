@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
   app.add_option("--device", device, "Where to run")
       ->check(CLI::IsMember({"cpu", "cuda"}))
       ->capture_default_str();
-  app.add_option("--threads", options.threads, "CPU threads for Basalt and for LAPACK; 0 takes all")
+  app.add_option("--threads", options.threads, "CPU threads for Basalt and for its peer; 0 takes all")
       ->check(CLI::Range(0, 4096));
   app.add_option("--runs", options.runs, "Least number of timed calls, whose median is printed")
       ->check(CLI::Range(1, 100'000))

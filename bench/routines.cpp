@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "band_workloads.hpp"
+#include "blas_workload.hpp"
 #include "workload.hpp"
 
 namespace basalt::bench {
@@ -25,6 +26,7 @@ std::unique_ptr<Workload> make_workload(Rig& rig, const Case& row, Op op) {
       {"gbtrs", make<Gbtrs>},
       {"gbsv", make<Gbsv>},
   };
+  if (const auto blas = to_blas_case(row)) return make_blas_workload(rig, *blas);
   const auto found = routines.find(row.routine);
   if (found == routines.end()) throw std::invalid_argument(fmt::format("no routine '{}'", row.routine));
   return found->second(rig, row, op);

@@ -1,9 +1,15 @@
 #include <stdexcept>
 
+#include "blas_peers.hpp"
 #include "rig.hpp"
 
 namespace basalt::bench {
 
 std::unique_ptr<Rig> cuda_rig() { throw std::runtime_error("this build has no CUDA back end"); }
+
+std::function<void()> cublas_call(const BlasCase& /*blas*/, const void* /*a*/, const void* /*b*/,
+                                  void* /*c*/) {
+  return {};
+}
 
 }  // namespace basalt::bench

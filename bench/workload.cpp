@@ -59,7 +59,7 @@ void Workload::prepare() {
 }
 
 Measurement Workload::measure(const Queue& queue, int runs) {
-  Measurement measurement = measure_call([&] { run(queue); }, runs);
+  Measurement measurement = checked(median_time([&] { run(queue); }, runs));
   const auto agrees = [&](UntypedOperand& operand) { return rig_->replicas_agree(operand.replicas()); };
   if (measurement.fault.empty() && !std::ranges::all_of(operands_, agrees)) {
     measurement.fault = "members with the same inputs have different results";
@@ -67,14 +67,13 @@ Measurement Workload::measure(const Queue& queue, int runs) {
   return measurement;
 }
 
-// Replicas are not compared, because LAPACK's bits may depend on a member's alignment.
-Measurement Workload::measure_lapack(int runs) {
-  const int threads = rig_->queue().device().processors;
-  return measure_call(
-      [&] { for_each_member(threads, problem_.count, [&](Index member) { run_lapack(member); }); }, runs);
+// Replicas are not compared, because a peer's bits may depend on a member's alignment.
+Measurement Workload::measure(const Peer& peer, int runs) {
+  const double microseconds = median_time(peer.run, runs);
+  return peer.gives_result ? checked(microseconds) : Measurement{microseconds, 0, {}};
 }
 
-Measurement Workload::measure_call(const std::function<void()>& call, int runs) {
+double Workload::median_time(const std::function<void()>& call, int runs) {
   const auto time_once = [&] {
     restore_inputs();
     return rig_->microseconds(call);
@@ -85,11 +84,14 @@ Measurement Workload::measure_call(const std::function<void()>& call, int runs) 
   while (std::ssize(times) < runs || total < runs * rig_->method().least_microseconds) {
     total += times.emplace_back(time_once());
   }
+  return median(times);
+}
 
-  Measurement measurement{.microseconds = median(times), .error = largest_error(), .fault = {}};
+Measurement Workload::checked(double microseconds) {
+  Measurement measurement{.microseconds = microseconds, .error = largest_error(), .fault = {}};
   if (!(measurement.error <= tolerance())) {
-    measurement.fault = fmt::format("the backward error is {:.2e}, but must be at most {:.2e}",
-                                    measurement.error, tolerance());
+    measurement.fault =
+        fmt::format("the error is {:.2e}, but must be at most {:.2e}", measurement.error, tolerance());
   }
   return measurement;
 }

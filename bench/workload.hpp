@@ -5,10 +5,12 @@
 #include <basalt/types.hpp>
 #include <basalt/variants.hpp>
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <random>
+#include <span>
 #include <string>
 
 #include "cases.hpp"
@@ -19,9 +21,28 @@ namespace basalt::bench {
 
 using Random = std::minstd_rand;
 
+/// Real and imaginary parts are uniform in (−1, 1).
+template <Scalar T>
+void fill_uniform(std::span<T> values, Random& random) {
+  const std::span parts(reinterpret_cast<RealPart<T>*>(values.data()),
+                        values.size_bytes() / sizeof(RealPart<T>));
+  std::ranges::generate(parts, [&] {
+    return static_cast<RealPart<T>>(static_cast<double>(random()) * (2.0 / Random::modulus) - 1);
+  });
+}
+
+/// Another library's way to run a whole batch.
+struct Peer {
+  std::string name;
+  /// Empty if there is none.
+  std::function<void()> run;
+  /// False if it only moves as many bytes.
+  bool gives_result = true;
+};
+
 struct Measurement {
   double microseconds = 0;
-  /// The largest backward error of any member.
+  /// The largest error of any member.
   double error = 0;
   /// Why the result is wrong; empty if it is right.
   std::string fault;
@@ -39,8 +60,8 @@ class Workload {
   void prepare();
   /// The median of at least `runs` calls on the rig's queue or one forced from it.
   Measurement measure(const Queue& queue, int runs);
-  /// The same for a loop over LAPACK, on the CPU rig.
-  Measurement measure_lapack(int runs);
+  Measurement measure(const Peer& peer, int runs);
+  virtual Peer peer(const Device& device) = 0;
 
  protected:
   /// `member_bytes` covers all operands. It is a double so that no case can overflow it.
@@ -58,12 +79,12 @@ class Workload {
   /// Fills one member of each operand's pool.
   virtual void draw(Index source, Random& random) = 0;
   virtual void run(const Queue& queue) = 0;
-  virtual void run_lapack(Index member) = 0;
-  /// The backward error of a result whose inputs were the pool's member `source`. NaN if there is none.
+  /// The error of a result whose inputs were the pool's member `source`. NaN if there is none.
   [[nodiscard]] virtual double error(Index member, Index source) const = 0;
   [[nodiscard]] virtual double tolerance() const = 0;
 
-  Measurement measure_call(const std::function<void()>& call, int runs);
+  double median_time(const std::function<void()>& call, int runs);
+  Measurement checked(double microseconds);
   void restore_inputs();
   double largest_error();
 

@@ -5,10 +5,12 @@ program=$1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+# Threads that spin would hold up a machine that runs other tests too.
+export OMP_WAIT_POLICY=passive
 
 header=routine,prec,m,n,k,kl,ku,nrhs,batch
 number='[0-9][0-9.e+-]*'
-timings="$number,$number,(openblas|lapack),$number"
+timings="$number,$number,(openblas|lapack|memcpy),$number"
 
 fail() {
   echo "line ${BASH_LINENO[1]}: $1"
@@ -42,6 +44,20 @@ expect <(wc -l <out) "^2$"
 expect out ",split,[01]$"
 bench 1 --kernel absent
 expect err "nothing was timed"
+
+# shellcheck disable=SC2054
+rows=(gemm,d,5,6,7 gemm_ct,z,5,6,7 gemv_n,s,9,4,0 gemv_c,c,9,4,0 ger,z,3,5,1 gerc,c,3,5,1 symm_ru,c,4,7,0
+  hemm,z,4,7,0 syrk_ut,d,6,6,3 herk_lc,z,6,6,3 trmm_rucu,c,5,8,0 trsm_lutn,s,5,8,0 copy,d,9,2,0
+  transpose_conj,c,3,8,0 transpose_in_place,z,7,7,0)
+{ echo $header && printf '%s,0,0,0,11\n' "${rows[@]}"; } >cases.csv
+bench 0
+for row in "${rows[@]}"; do expect out "^$row,0,0,0,11,$timings$"; done
+
+printf '%s\n' $header gemm_nx,d,4,4,4,0,0,0,1 gemm_n,d,4,4,4,0,0,0,1 syrk,d,4,5,4,0,0,0,1 >cases.csv
+bench 1
+expect err "^cases.csv:2: skipped: the letter 'x' must be one of 'ntc'"
+expect err "^cases.csv:3: skipped: no routine 'gemm_n'"
+expect err "^cases.csv:4: skipped: m must equal n"
 
 printf '%s\n' $header absent,d,4,4,4,0,0,0,1 gbsv,d,8,9,0,1,1,1,1 gbsv,z,900000,900000,0,900,900,1,9000000 \
   gbsv,d,80,80,0,1,1,1,9 >cases.csv

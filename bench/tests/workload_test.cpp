@@ -26,6 +26,8 @@ struct Results {
   std::span<Pivot> pivots;
   std::span<Info> info;
   std::span<double> b;
+  /// The output of a BLAS routine.
+  std::span<double> c;
 };
 using Damage = std::function<void(const Results&)>;
 
@@ -42,7 +44,7 @@ class FaultyRig final : public Rig {
   double microseconds(const std::function<void()>& call) override {
     call();
     operands_.resize(4);
-    damage_({batch<double>(0), batch<Pivot>(1), batch<Info>(2), batch<double>(3)});
+    damage_({batch<double>(0), batch<Pivot>(1), batch<Info>(2), batch<double>(3), batch<double>(2)});
     operands_.clear();
     return 1;
   }
@@ -61,7 +63,7 @@ class FaultyRig final : public Rig {
 
 bool passes(const std::string& routine, const Damage& damage) {
   FaultyRig rig(damage);
-  const Case row{"test", routine, Precision::D, n, n, 0, kl, ku, 2, 10, {}};
+  const Case row{"test", routine, Precision::D, n, n, n, kl, ku, 2, 10, {}};
   const std::unique_ptr<Workload> workload = make_workload(rig, row, Op::NoTrans);
   workload->prepare();
   return workload->measure(rig.queue(), 1).fault.empty();
@@ -96,6 +98,16 @@ TEST(Workload, NoticesWrongSolutions) {
   for (const char* routine : {"gbtrs", "gbsv"}) {
     for (const auto change : {nudged, not_a_number, infinite}) {
       EXPECT_FALSE(passes(routine, [&](const Results& r) { change_each(r.b, 2 * n, n + 3, change); }));
+    }
+  }
+}
+
+TEST(Workload, NoticesOneWrongEntryOfABlasResult) {
+  for (const char* routine :
+       {"gemm_tn", "ger", "symm", "syrk_un", "trmm", "trsm", "copy", "transpose_in_place"}) {
+    EXPECT_TRUE(passes(routine, [](const Results&) {}));
+    for (const auto change : {nudged, not_a_number, infinite}) {
+      EXPECT_FALSE(passes(routine, [&](const Results& r) { change_each(r.c, n * n, 3, change); }));
     }
   }
 }

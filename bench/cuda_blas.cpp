@@ -1,0 +1,165 @@
+#include <basalt/buffer.hpp>
+#include <basalt/error.hpp>
+
+#include <cublas_v2.h>
+
+#include <complex>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "blas_peers.hpp"
+#include "precision.hpp"
+
+namespace basalt::bench {
+namespace {
+
+#define BASALT_CUBLAS_AS(real, complex) \
+  for_precision<T>(cublasS##real, cublasD##real, cublasC##complex, cublasZ##complex)
+#define BASALT_CUBLAS(routine) BASALT_CUBLAS_AS(routine, routine)
+
+template <Scalar T>
+using Native = decltype(for_precision<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+
+void check(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  throw Error(Error::Kind::DeviceFailure, std::string("cuBLAS: ") + cublasGetStatusString(status));
+}
+
+/// Lives as long as the process: CUDA may be gone by the time that static objects are destroyed.
+cublasHandle_t handle() {
+  static cublasContext* const created = [] {
+    cublasHandle_t made = nullptr;
+    check(cublasCreate(&made));
+    return made;
+  }();
+  return created;
+}
+
+cublasOperation_t to_cublas(Op op) {
+  return op == Op::NoTrans ? CUBLAS_OP_N : op == Op::Trans ? CUBLAS_OP_T : CUBLAS_OP_C;
+}
+
+template <Scalar T>
+class CublasCall {
+  using Value = Native<T>;
+
+ public:
+  CublasCall(const BlasCase& blas, const void* a, const void* b, void* c)
+      : blas_(blas),
+        a_(static_cast<const Value*>(a)),
+        b_(static_cast<const Value*>(b)),
+        c_(static_cast<Value*>(c)) {
+    if (blas.routine != Routine::Trsm) return;
+    a_members_ = members(a_, blas.a);
+    c_members_ = members(c_, blas.c);
+  }
+
+  void operator()() const { check(enqueue()); }
+
+ private:
+  template <class Element>
+  [[nodiscard]] std::shared_ptr<Buffer<Element*>> members(Element* first, Shape shape) const {
+    std::vector<Element*> addresses(blas_.count);
+    for (Index i = 0; i < blas_.count; ++i) addresses[i] = first + i * shape.size();
+    const Queue queue = Queue::cuda();
+    auto buffer = std::make_shared<Buffer<Element*>>(queue, blas_.count);
+    copy(queue, addresses.data(), buffer->data(), blas_.count);
+    queue.sync();
+    return buffer;
+  }
+
+  [[nodiscard]] cublasStatus_t enqueue() const {
+    const auto scalar = [](float real) {
+      return for_precision<T>(real, double{real}, cuComplex{real, 0}, cuDoubleComplex{real, 0});
+    };
+    const Value alpha = scalar(BlasCase::alpha);
+    const Value beta = scalar(BlasCase::beta);
+    const Value one = scalar(1);
+    const Value zero = scalar(0);
+    const RealPart<T> real_alpha = BlasCase::alpha;
+    const RealPart<T> real_beta = BlasCase::beta;
+    const auto op = to_cublas(blas_.op);
+    const auto side = blas_.side == Side::Left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
+    const auto uplo = blas_.uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+    const auto diag = blas_.diag == Diag::Unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+    const auto m = static_cast<int>(blas_.c.rows);
+    const auto n = static_cast<int>(blas_.c.columns);
+    const auto k = static_cast<int>(blas_.depth());
+    const auto lda = static_cast<int>(blas_.a.rows);
+    const auto ldb = static_cast<int>(blas_.b.rows);
+    const auto count = static_cast<int>(blas_.count);
+    const auto product = [&](cublasOperation_t op_b, int b_rows, const Value* c_factor) {
+      return BASALT_CUBLAS(gemmStridedBatched)(handle(), op, op_b, m, n, k, &alpha, a_, lda, blas_.a.size(),
+                                               b_, b_rows, blas_.b.size(), c_factor, c_, m, blas_.c.size(),
+                                               count);
+    };
+    switch (blas_.routine) {
+      case Routine::Gemm:
+        return product(to_cublas(blas_.op_b), ldb, &beta);
+      case Routine::Geru:
+        return product(CUBLAS_OP_N, 1, &one);
+      case Routine::Gerc:
+        return product(CUBLAS_OP_C, ldb, &one);
+      case Routine::Gemv:
+        return BASALT_CUBLAS(gemvStridedBatched)(handle(), op, lda, static_cast<int>(blas_.a.columns), &alpha,
+                                                 a_, lda, blas_.a.size(), b_, 1, blas_.b.size(), &beta, c_, 1,
+                                                 blas_.c.size(), count);
+      case Routine::Symm:
+        return BASALT_CUBLAS(symm)(handle(), side, uplo, m, n, &alpha, a_, lda, b_, ldb, &beta, c_, m);
+      case Routine::Hemm:
+        return BASALT_CUBLAS_AS(symm, hemm)(handle(), side, uplo, m, n, &alpha, a_, lda, b_, ldb, &beta, c_,
+                                            m);
+      case Routine::Syrk:
+        return BASALT_CUBLAS(syrk)(handle(), uplo, op, n, k, &alpha, a_, lda, &beta, c_, m);
+      case Routine::Herk:
+        return BASALT_CUBLAS_AS(syrk, herk)(handle(), uplo, op, n, k, &real_alpha, a_, lda, &real_beta, c_,
+                                            m);
+      case Routine::Trmm:
+        return BASALT_CUBLAS(trmm)(handle(), side, uplo, op, diag, m, n, &alpha, a_, lda, c_, m, c_, m);
+      case Routine::Trsm:
+        if (count == 1)
+          return BASALT_CUBLAS(trsm)(handle(), side, uplo, op, diag, m, n, &alpha, a_, lda, c_, m);
+        return BASALT_CUBLAS(trsmBatched)(handle(), side, uplo, op, diag, m, n, &alpha, a_members_->data(),
+                                          lda, c_members_->data(), m, count);
+      case Routine::Copy:
+        return BASALT_CUBLAS(copy_v2_64)(handle(), blas_.c.size() * count, a_, 1, c_, 1);
+      default:
+        return BASALT_CUBLAS(geam)(handle(), op, CUBLAS_OP_N, m, n, &one, a_, lda, &zero, c_, m, c_, m);
+    }
+  }
+
+  BlasCase blas_;
+  const Value* a_;
+  const Value* b_;
+  Value* c_;
+  std::shared_ptr<Buffer<const Value*>> a_members_;
+  std::shared_ptr<Buffer<Value*>> c_members_;
+};
+
+bool takes_one_call(const BlasCase& blas) {
+  switch (blas.routine) {
+    case Routine::Gemm:
+    case Routine::Gemv:
+    case Routine::Geru:
+    case Routine::Gerc:
+    case Routine::Trsm:
+    case Routine::Copy:
+      return true;
+    case Routine::TransposeInPlace:
+      return false;
+    default:
+      return blas.count == 1;
+  }
+}
+
+}  // namespace
+
+std::function<void()> cublas_call(const BlasCase& blas, const void* a, const void* b, void* c) {
+  if (!takes_one_call(blas)) return {};
+  return with_scalar(blas.precision,
+                     [&]<class T>() -> std::function<void()> { return CublasCall<T>(blas, a, b, c); });
+}
+
+}  // namespace basalt::bench
