@@ -63,7 +63,7 @@ class BlockedLu {
     for (Index c = j; c < end; c += lanes) {
       panel_.load(static_cast<int>(c - j), strips_.at(c) + j, round_up(rows, sizes_.unit));
     }
-    factor_panel(j, steps);
+    factor_panel(j, steps, rows);
     for (Index c = j; c < end; c += lanes) strips_.retire(j);
 
     strips_.load_until(last_column_ + 1);
@@ -74,30 +74,31 @@ class BlockedLu {
     if (steps > 0 && c <= last_column_) panel_.update(std::array{strips_.at(c) + j}, steps, rows);
   }
 
-  [[gnu::noinline]] void factor_panel(Index first, int steps) {
-    const BandShape<> shape = shape_;
-    const Index last = std::min(first + sizes_.width, shape.n) - 1;
-    for (int k = 0; k < steps; ++k) {
-      const Index j = first + k;
-      fetch_ahead(j);
-      const int offset = panel_.factor({.k = k,
-                                        .below = static_cast<int>(shape.below(j)),
-                                        .right = static_cast<int>(std::min(last - j, shape.reach)),
-                                        .a = {&a_(j, j), a_.ld},
-                                        .x = b_ == nullptr ? nullptr : x_ + first / lanes,
-                                        .solved = b_ == nullptr ? nullptr : b_ + j});
-      pivots_[j] = static_cast<Pivot>(j + offset + 1);
-      last_column_ = std::max(last_column_, std::min(j + offset + shape.upper, shape.n - 1));
-      singular_ |= is_zero(a_(j, j));
-    }
-  }
+  [[gnu::noinline]] void factor_panel(Index first, int steps, int rows) {
+    const typename Panel<T>::Work work{
+        .steps = steps,
+        .rows = rows,
+        .columns = static_cast<int>(std::min<Index>(sizes_.width, shape_.n - first)),
+        .lower = static_cast<int>(shape_.lower),
+        .reach = static_cast<int>(shape_.reach),
+        .a = {&a_(first, first), a_.ld},
+        .x = b_ == nullptr ? nullptr : x_ + first / lanes,
+        .solved = b_ == nullptr ? nullptr : b_ + first};
 
-  /// One column of this member or the next, which a later panel will load.
-  BASALT_INLINE void fetch_ahead(Index j) const {
-    const Index ahead = j + std::min(shape_.reach + 3 * sizes_.width, shape_.n);
+    // Each step fetches a column, of this member or the next, that a later panel will load.
+    const Index ahead = first + std::min(shape_.reach + 3 * sizes_.width, shape_.n);
     const Index c = ahead < shape_.n ? ahead : ahead - shape_.n;
-    const MatrixView<T> a = ahead < shape_.n ? a_ : following_;
-    prefetch(&a(c - shape_.above(c), c), (shape_.above(c) + shape_.below(c) + 1) * Index{sizeof(T)});
+    const T* wanted = &(ahead < shape_.n ? a_ : following_)(c - shape_.above(c), c);
+    const Index bytes = (shape_.above(c) + shape_.below(c) + 1) * Index{sizeof(T)};
+    singular_ |= panel_.factor(
+        work, [&](int k) BASALT_INLINE_LAMBDA { prefetch(wanted + k * (work.a.ld + 1), bytes); });
+
+    Index lowest = 0;
+    for (int k = 0; k < steps; ++k) {
+      lowest = std::max(lowest, first + panel_.pivot_row(k));
+      pivots_[first + k] = static_cast<Pivot>(first + panel_.pivot_row(k) + 1);
+    }
+    last_column_ = std::max(last_column_, std::min(lowest + shape_.upper, shape_.n - 1));
   }
 
   const BandCall& call_;

@@ -27,6 +27,8 @@ class BandStage {
         padding_(call.ldab * parts - height_),
         origin_(as_reals(scratch) - columns.first * height_),
         end_(columns.end * height_),
+        squares_end_(padding_ == 0 ? end_ : 0),
+        adjoining_{diagonal_, padding_ == 0 ? shape_.m - call.problem.kl : 0},
         loaded_(columns.first * height_),
         next_load_(columns.first),
         next_store_(columns.first),
@@ -39,33 +41,25 @@ class BandStage {
 
   /// Makes sure of the columns before `end`.
   BASALT_INLINE void load_until(Index end) {
-    const Index needed = std::min(end * height_, end_);
-    while (loaded_ < needed) {
-      if (padding_ == 0 && loaded_ + lanes <= end_) {
-        bands_->gather_square(loaded_, AllLanes(), origin_ + loaded_);
-        loaded_ += lanes;
-      } else {
-        const Index length = std::min(height_, end_ - loaded_);
-        bands_->gather(loaded_ + next_load_++ * padding_, length, origin_ + loaded_);
-        loaded_ += length;
-      }
-    }
+    const Index needed = end * height_;
+    if (needed + lanes > squares_end_) return load_carefully(std::min(needed, end_));
+    const LaneArrays<Real>& bands = *bands_;
+    Pack<Real>* const origin = origin_;
+    Index at = loaded_;
+    for (; at < needed; at += lanes) bands.gather_square(at, AllLanes(), origin + at);
+    loaded_ = at;
   }
 
   /// Declares the next column done, and stores whole squares of what is done. Corners are left out.
   BASALT_INLINE void store_column() {
     const Index j = next_store_++;
-    const Index diagonal = j * height_ + diagonal_ * parts;
-    const Index first = diagonal - shape_.above(j) * parts;
-    if (first != finished_ || padding_ != 0) {
-      flush();
-      stored_ = first;
-      skipped_ = j * padding_;
-    }
-    finished_ = diagonal + (shape_.below(j) + 1) * parts;
-    for (; padding_ == 0 && stored_ + lanes <= finished_; stored_ += lanes) {
-      bands_->scatter_square(origin_ + stored_, stored_, AllLanes());
-    }
+    if (j < adjoining_.first || j >= adjoining_.end) return begin_run(j);
+    const LaneArrays<Real>& bands = *bands_;
+    const Pack<Real>* const origin = origin_;
+    const Index finished = finished_ += height_;
+    Index at = stored_;
+    for (; at + lanes <= finished; at += lanes) bands.scatter_square(origin + at, at, AllLanes());
+    stored_ = at;
   }
 
   BASALT_INLINE void flush() {
@@ -73,6 +67,23 @@ class BandStage {
   }
 
  private:
+  /// Column by column, as padding and the end of the array require.
+  [[gnu::noinline]] void load_carefully(Index needed) {
+    while (loaded_ < needed) {
+      const Index length = padding_ == 0 ? end_ - loaded_ : height_;
+      bands_->gather(loaded_ + next_load_++ * padding_, length, origin_ + loaded_);
+      loaded_ += length;
+    }
+  }
+
+  [[gnu::noinline]] void begin_run(Index j) {
+    flush();
+    const Index diagonal = j * height_ + diagonal_ * parts;
+    stored_ = diagonal - shape_.above(j) * parts;
+    finished_ = diagonal + (shape_.below(j) + 1) * parts;
+    skipped_ = j * padding_;
+  }
+
   BandShape<> shape_;
   const LaneArrays<Real>* bands_;
   Index diagonal_;
@@ -81,6 +92,9 @@ class BandStage {
   Index padding_;
   Pack<Real>* origin_;
   Index end_;
+  Index squares_end_;
+  /// Whole columns that directly follow a whole column's end.
+  Steps adjoining_;
   Index loaded_;
   Index next_load_;
   Index next_store_;

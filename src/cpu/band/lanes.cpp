@@ -55,8 +55,11 @@ class Group {
       } else if (another_follows) {
         request(ahead, first_ + lanes, Stretch::first(shape_, block_));
       }
-      const bool turns = solves() && stretch.forward && stretch.backward;
-      ahead.spread_over(stretch.size() * (turns ? 2 : 1) * std::max<Index>(call_.problem.nrhs, 1));
+      // The sweep that loads the band takes the longest.
+      const Index sweeps =
+          std::max<Index>(call_.problem.nrhs, 1) * (solves() && stretch.forward && stretch.backward ? 2 : 1);
+      const Index long_sweeps = stretch.forward ? 1 : 0;
+      ahead.spread_over(long_sweeps * stretch.size(), (sweeps - long_sweeps) * stretch.size());
       singular |= visit(stretch, ahead);
       stretch = next;
     }
@@ -110,37 +113,45 @@ class Group {
         singular |= factor(stretch, stage, x_ - rows.first, ahead);
         left.forward = false;
       }
-      singular |= solve(left, stage, x_ - rows.first, ahead);
+      singular |= solve(left, stage, x_ - rows.first, ahead, rhs == 0);
       scatter_rows<T>(x_, b_, rhs * call_.ldb, rows, op);
     }
     return singular;
   }
 
-  [[gnu::noinline]] bool factor(const Stretch& stretch, BandStage<T>& shared_stage, V* x, Ahead& ahead) {
-    // A copy, which no store through a pack can alias.
-    BandStage<T> stage = shared_stage;
+  /// These run between the steps. As calls, they leave the registers to the steps and are compiled only once.
+  [[gnu::noinline]] static void bring(BandStage<T>& stage, Ahead& ahead, Index end) {
+    ahead.long_step();
+    stage.load_until(end);
+  }
+  [[gnu::noinline]] static void bring_and_store(BandStage<T>& stage, Ahead& ahead, Index end) {
+    ahead.long_step();
+    stage.load_until(end);
+    stage.store_column();
+  }
+
+  [[gnu::noinline]] bool factor(const Stretch& stretch, BandStage<T>& stage, V* x, Ahead& ahead) {
     const Steps steps = stretch.steps;
-    const Index reach = shape_.reach;
+    const Index lead = shape_.reach + 3;
     Pack<Real>* offsets = offsets_ - steps.first;
-    const bool singular = factor_sweep(
-        shape_, stage.view(), x, steps,
-        [&](Index j) BASALT_INLINE_LAMBDA {
-          ahead.step();
-          stage.load_until(j + reach + 2);
-        },
-        [&](Index j, Pack<Real> offset) BASALT_INLINE_LAMBDA {
+    // A matrix without subdiagonals is its own factor.
+    const bool changes = shape_.lower > 0;
+    const Index first_to_store = changes ? steps.first + 1 : steps.end;
+    bring(stage, ahead, steps.first + lead - 1);
+    const bool singular =
+        factor_sweep(shape_, stage.view(), x, steps, [&](Index j, Pack<Real> offset) BASALT_INLINE_LAMBDA {
           offsets[j] = offset;
-          if (j > steps.first) stage.store_column();
+          // Stores lag by a column, so as not to wait for this step.
+          j < first_to_store ? bring(stage, ahead, j + lead) : bring_and_store(stage, ahead, j + lead);
         });
     // The columns after the stretch go back half done, and the next stretch takes them up.
-    for (Index j = steps.end - 1; j < stretch.columns(shape_).end; ++j) stage.store_column();
+    for (Index j = steps.end - 1; changes && j < stretch.columns(shape_).end; ++j) stage.store_column();
     stage.flush();
-    shared_stage = stage;
     pivots_.scatter(offsets_, steps);
     return singular;
   }
 
-  [[gnu::noinline]] bool solve(const Stretch& stretch, BandStage<T>& stage, V* x, Ahead& ahead) {
+  [[gnu::noinline]] bool solve(const Stretch& stretch, BandStage<T>& stage, V* x, Ahead& ahead, bool loads) {
     const Pack<Real>* offsets = offsets_ - stretch.steps.first;
     const auto sweeps = solve_sweeps<1>(
         shape_, call_.problem.op, stage.view(), [offsets](Index j) { return offsets[j]; },
@@ -148,13 +159,13 @@ class Group {
     bool singular = false;
     if (stretch.forward) {
       singular |= sweeps.forward(stretch.steps, [&](Index j) BASALT_INLINE_LAMBDA {
-        ahead.step();
-        stage.load_until(j + 2);
+        loads ? bring(stage, ahead, j + 2) : ahead.short_step();
       });
     }
     if (stretch.backward) {
       stage.load_until(shape_.n);
-      singular |= sweeps.backward(stretch.steps, [&](Index /*j*/) BASALT_INLINE_LAMBDA { ahead.step(); });
+      singular |=
+          sweeps.backward(stretch.steps, [&](Index /*j*/) BASALT_INLINE_LAMBDA { ahead.short_step(); });
     }
     return singular;
   }

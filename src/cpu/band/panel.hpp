@@ -12,34 +12,50 @@ inline namespace BASALT_TARGET {
 
 /// The pivot rule on a column of packs, from row `first` of the first one. Rows after the band must be zero.
 template <class V, class Packs>
-BASALT_INLINE int find_pivot_in_packs(const V* column, int first, Packs packs) {
+class PackSearch {
   using Sizes = RealOf<V>;
-  using Real = LaneOf<V>;
-  constexpr int lanes = lanes_of<V>;
-  const auto finished = Sizes::lane_numbers() < Sizes(static_cast<Real>(first));
-  const auto sizes_of = [&](int pack) BASALT_INLINE_LAMBDA {
-    return pack == 0 ? select(finished, Sizes(-1), magnitude(column[0])) : magnitude(column[pack]);
-  };
-  Sizes largest(0);
-  repeat(packs, [&](int pack) BASALT_INLINE_LAMBDA { largest = larger(sizes_of(pack), largest); });
-  largest = across_lanes(largest, [](Sizes a, Sizes b) BASALT_INLINE_LAMBDA { return larger(a, b); });
-  if (std::isnan(magnitude(entry_of(column, first)))) [[unlikely]]
-    return first;
+  static constexpr int lanes = lanes_of<V>;
 
-  constexpr int packs_a_word = 64 / lanes;
-  for (int start = 0;; start += packs_a_word) {
-    std::uint64_t leaders = 0;
-    const auto mark = [&](int i) BASALT_INLINE_LAMBDA {
-      leaders |= to_bits(sizes_of(start + i) == largest) << (i * lanes);
-    };
-    if (packs <= packs_a_word) {
-      repeat(packs, mark);
-      return std::countr_zero(leaders);
-    }
-    repeat(std::min(packs - start, packs_a_word), mark);
-    if (leaders != 0) return start * lanes + std::countr_zero(leaders);
+ public:
+  BASALT_INLINE PackSearch(const V* column, int first, Packs packs)
+      : column_(column), first_(first), packs_(packs) {
+    repeat(packs, [&](int pack) BASALT_INLINE_LAMBDA { largest_ = larger(sizes_of(pack), largest_); });
+    largest_ = across_lanes(largest_, [](Sizes a, Sizes b) BASALT_INLINE_LAMBDA { return larger(a, b); });
   }
-}
+
+  /// The pivot's size, in every lane. It is known well before its row.
+  [[nodiscard]] BASALT_INLINE Sizes largest() const { return largest_; }
+
+  [[nodiscard]] BASALT_INLINE int row() const {
+    if (std::isnan(magnitude(entry_of(column_, first_)))) [[unlikely]]
+      return first_;
+    constexpr int packs_a_word = 64 / lanes;
+    for (int start = 0;; start += packs_a_word) {
+      std::uint64_t leaders = 0;
+      const auto mark = [&](int i) BASALT_INLINE_LAMBDA {
+        leaders |= to_bits(sizes_of(start + i) == largest_) << (i * lanes);
+      };
+      if (packs_ <= packs_a_word) {
+        repeat(packs_, mark);
+        return std::countr_zero(leaders);
+      }
+      repeat(std::min(packs_ - start, packs_a_word), mark);
+      if (leaders != 0) return start * lanes + std::countr_zero(leaders);
+    }
+  }
+
+ private:
+  [[nodiscard]] BASALT_INLINE Sizes sizes_of(int pack) const {
+    if (pack > 0) return magnitude(column_[pack]);
+    return select(Sizes::lane_numbers() < Sizes(static_cast<LaneOf<V>>(first_)), Sizes(-1),
+                  magnitude(column_[0]));
+  }
+
+  const V* column_;
+  int first_;
+  Packs packs_;
+  Sizes largest_{0};
+};
 
 /// Rows and columns count from the panel's first diagonal entry. Only the multipliers stay in the panel: rows
 /// of U go straight to the matrix, and leave junk behind.
@@ -49,6 +65,7 @@ class Panel {
   using V = PackOf<T>;
   static constexpr int lanes = lanes_of<T>;
   static constexpr int parts = parts_of<T>;
+  static constexpr int most_unrolled_packs = is_complex<T> ? 5 : 6;
   static constexpr int rows_together = BlockSizes<T>::rows_together;
 
  public:
@@ -63,7 +80,6 @@ class Panel {
 
   /// Takes `rows` rows of a strip, as the columns from `first`.
   void load(int first, const V* strip, int rows) {
-    rows_ = rows;
     const Index ld = ld_ * parts;
     for (int pack = 0; pack < rows / lanes; ++pack) {
       for (int part = 0; part < parts; ++part) {
@@ -75,37 +91,49 @@ class Panel {
     }
   }
 
-  /// What step k needs to know of the matrix.
-  struct Step {
-    int k;
-    /// The multipliers, and the columns of the panel after k, that the band has.
-    int below;
-    int right;
-    /// The matrix, from this step's diagonal entry.
+  /// The matrix, as the panel sees it from its first diagonal entry.
+  struct Work {
+    int steps;
+    /// The rows and columns that the matrix has in the panel, and the band's diagonals.
+    int rows;
+    int columns;
+    int lower;
+    int reach;
     MatrixView<T> a;
-    /// The right-hand side from the panel's first row, or null; and where its entry of this step goes.
+    /// The right-hand side, or null; and where its finished entries go.
     V* x;
     T* solved;
   };
 
-  /// Returns the pivot's offset from the diagonal.
-  BASALT_INLINE int factor(const Step& step) {
-    const int skipped = step.k / lanes;
-    const int offset = with_size<2, 6>(rows_ / lanes - skipped, [&](auto packs) BASALT_INLINE_LAMBDA {
-      return factor(step, skipped, packs);
-    });
-    // The update needs the earlier multipliers in the order of all the panel's swaps.
-    const int pivot_row = step.k + offset;
-    Real* top = reals_of(0, step.k);
-    Real* other = reals_of(0, pivot_row);
-    const Index ld = ld_ * lanes * parts;
-    for (int c = 0; c < step.k; ++c) {
-      for (int part = 0; part < parts; ++part)
-        std::swap(top[c * ld + part * lanes], other[c * ld + part * lanes]);
+  /// Calls `before(k)` ahead of each step. Returns whether any pivot was zero.
+  template <class Before>
+  BASALT_INLINE bool factor(const Work work, const Before& before) {
+    bool singular = false;
+    for (int k = 0; k < work.steps;) {
+      const int skipped = k / lanes;
+      const int end = std::min(work.steps, k + lanes);
+      const int needed = divide_up(std::min(end + work.lower, work.rows), lanes);
+      with_size<2, most_unrolled_packs>(needed - skipped, [&](auto packs) BASALT_INLINE_LAMBDA {
+        for (; k < end; ++k) {
+          before(k);
+          singular |= is_zero(step(work, k, skipped, packs));
+        }
+      });
     }
-    pivot_rows_[step.k] = pivot_row;
-    return offset;
+    // The update needs the multipliers in the order of all the panel's swaps.
+    const Index ld = ld_ * lanes * parts;
+    for (int k = 1; k < work.steps; ++k) {
+      Real* top = reals_of(0, k);
+      Real* other = reals_of(0, pivot_rows_[k]);
+      for (Index at = 0; at < k * ld; at += ld) {
+        for (Index part = 0; part < parts; ++part)
+          std::swap(top[at + part * lanes], other[at + part * lanes]);
+      }
+    }
+    return singular;
   }
+
+  [[nodiscard]] BASALT_INLINE int pivot_row(int k) const { return pivot_rows_[k]; }
 
   /// Applies the first `steps` steps to strips, given from the panel's first row.
   template <std::size_t Count>
@@ -116,25 +144,37 @@ class Panel {
     for (int row = 0; row < rows; row += rows_together) update_rows(strips, row);
   }
 
-  [[nodiscard]] T entry(int row, int c) const { return entry_of(column(c), row); }
-
  private:
   [[nodiscard]] BASALT_INLINE V* column(int c) const { return packs_ + c * ld_; }
   [[nodiscard]] BASALT_INLINE Real* reals_of(int c, int row) const {
     return reinterpret_cast<Real*>(column(c)) + row + (parts - 1) * (row & -lanes);
   }
 
+  template <class Search>
+  static BASALT_INLINE Divisor<V> divisor_of(T pivot, const Search& search) {
+    if constexpr (is_complex<T>) {
+      return spread_divisor<V>(Divisor<T>::of(pivot));
+    } else {
+      // The division starts from the pivot's size, while its row is still being sought.
+      const auto by_size = Divisor<V>::of(search.largest());
+      return {select(V(pivot) < V(0), -by_size.scale, by_size.scale), by_size.reciprocal};
+    }
+  }
+
+  /// Step k, on `packs` packs of each column after the first `skipped`. Returns the pivot.
   template <class Packs>
-  BASALT_INLINE int factor(const Step step, int skipped, Packs packs) const {
+  BASALT_INLINE T step(const Work& work, int k, int skipped, Packs packs) {
     const Index ld = ld_;
-    V* own = column(step.k) + skipped;
-    const int top = step.k - skipped * lanes;
-    const int pivot_row = std::min(find_pivot_in_packs(own, top, packs), top + step.below);
+    V* own = column(k) + skipped;
+    const int top = k - skipped * lanes;
+    const int below = std::min(work.lower, work.rows - 1 - k);
+    const PackSearch search(own, top, packs);
+    const int pivot_row = std::min(search.row(), top + below);
+    pivot_rows_[k] = skipped * lanes + pivot_row;
     const RowMarks<T> swapped(pivot_row);
 
     const T pivot = entry_of(own, pivot_row);
-    const auto scalar_divisor = Divisor<T>::of(pivot);
-    const Divisor<V> divisor{RealOf<V>(scalar_divisor.scale), spread<V>(scalar_divisor.reciprocal)};
+    const Divisor<V> divisor = divisor_of(pivot, search);
     const V own_displaced = spread<V>(entry_of(own, top));
     const auto is_below = Pack<Real>::lane_numbers() > Pack<Real>(static_cast<Real>(top));
     repeat(packs, [&](int pack) BASALT_INLINE_LAMBDA {
@@ -153,21 +193,23 @@ class Panel {
       });
       return known;
     };
+    T* diagonal = &work.a(k, k);
+    const int right = std::min(work.columns - 1 - k, work.reach);
     BASALT_NO_UNROLL
-    for (int c = 1; c <= step.right; ++c) step.a(0, c) = eliminate(own + c * ld);
-    if (step.x != nullptr) *step.solved = eliminate(step.x + skipped);
+    for (int c = 1; c <= right; ++c) diagonal[c * work.a.ld] = eliminate(own + c * ld);
+    if (work.x != nullptr) work.solved[k] = eliminate(work.x + skipped);
 
-    step.a(0, 0) = pivot;
     repeat(packs, [&](int pack) BASALT_INLINE_LAMBDA {
       const int first = top + 1 - pack * lanes;
-      T* to = step.a.origin - top + pack * lanes;
-      if (pack > 0 && first + step.below >= lanes) {
+      T* to = diagonal - top + pack * lanes;
+      if (pack > 0 && first + below >= lanes) {
         store_pack(multipliers[pack], to, AllLanes());
       } else {
-        store_pack(multipliers[pack], to, LaneRange{first, first + step.below});
+        store_pack(multipliers[pack], to, LaneRange{first, first + below});
       }
     });
-    return pivot_row - top;
+    *diagonal = pivot;
+    return pivot;
   }
 
   /// Subtracts the multiples of the rows of U above. Rows of the panel's own become rows of U by that.
@@ -209,7 +251,7 @@ class Panel {
   int width_;
   Index ld_;
   V* packs_;
-  int rows_ = 0;
+
   std::array<int, widest> pivot_rows_{};
 };
 

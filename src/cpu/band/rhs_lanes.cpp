@@ -60,7 +60,7 @@ class SlabSolver {
       } else if (following != nullptr) {
         request(ahead, *following, Stretch::first(shape_, block_));
       }
-      ahead.spread_over(stretch.size() * (stretch.forward && stretch.backward ? 2 : 1));
+      ahead.spread_over(0, stretch.size() * (stretch.forward && stretch.backward ? 2 : 1));
       if (visit<packs_together<T>>(slab, stretch, ahead)) return true;
       stretch = next;
     }
@@ -94,7 +94,7 @@ class SlabSolver {
     const auto sweeps = solve_sweeps<Packs>(shape_, op, band_of<T>(call_, slab.member),
                                             PivotOffsets{call_.pivots.at<Pivot>(slab.member)},
                                             MatrixView<V>{x_.origin - rows.first, x_.ld});
-    const auto before = [&](Index /*j*/) BASALT_INLINE_LAMBDA { ahead.step(); };
+    const auto before = [&](Index /*j*/) BASALT_INLINE_LAMBDA { ahead.short_step(); };
 
     for (int pack = 0; pack < Packs; ++pack) gather_rows<T>(arrays_of(pack), 0, rows, op, x_.column(pack));
     if (stretch.forward && sweeps.forward(stretch.steps, before)) return true;

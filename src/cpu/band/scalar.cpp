@@ -21,7 +21,7 @@ bool run_member(const BandCall& call, const BandShape<>& shape, Index member) {
   if (factors) {
     T* x = problem.nrhs > 0 ? call.b.at<T>(member) : nullptr;
     const auto keep_pivot = [&](Index j, int offset) { pivots[j] = static_cast<Pivot>(j + 1 + offset); };
-    if (factor_sweep(shape, a, x, steps, nothing, keep_pivot)) return true;
+    if (factor_sweep(shape, a, x, steps, keep_pivot)) return true;
   } else if (!has_valid_pivots(shape, pivots)) {
     return true;
   }

@@ -20,6 +20,11 @@ struct Steps {
   Index end;
 };
 
+template <class V, class T>
+BASALT_INLINE Divisor<V> spread_divisor(const Divisor<T>& divisor) {
+  return {RealOf<V>(divisor.scale), spread<V>(divisor.reciprocal)};
+}
+
 /// In `Count` columns from `top`: swaps rows 0 and `offset`, then subtracts multiples of row 0 from the rows
 /// below it. `multipliers` may be scalars.
 template <int Count, class V, class Offset, class Below, class Multipliers>
@@ -89,45 +94,60 @@ BASALT_INLINE CountOf<V> factor_column(V* diagonal, Below below) {
 }
 
 template <class V>
-BASALT_INLINE void clear_fill_in(const BandShape<>& shape, MatrixView<V> a, Index j) {
-  const Index first = j - shape.above(j);
-  const auto rows = static_cast<int>(std::min(j - shape.upper, shape.m) - first);
-  V* fill_in = &a(first, j);
-  with_size<0, most_unrolled_rows>(rows, [&](auto size) BASALT_INLINE_LAMBDA {
-    repeat(size, [&](int i) BASALT_INLINE_LAMBDA { fill_in[i] = zero<V>(); });
-  });
+[[gnu::noinline]] void clear_fill_in(const BandShape<>& shape, MatrixView<V> a, Steps columns) {
+  for (Index j = std::max(columns.first, shape.upper + 1); j < std::min(columns.end, shape.n); ++j) {
+    const Index first = j - shape.above(j);
+    V* fill_in = &a(first, j);
+    with_size<1, 4>(static_cast<int>(std::min(j - shape.upper, shape.m) - first),
+                    [&](auto rows) BASALT_INLINE_LAMBDA {
+                      repeat(rows, [&](int i) BASALT_INLINE_LAMBDA { fill_in[i] = zero<V>(); });
+                    });
+  }
 }
 
-/// Factors, and applies each step to `x` unless that is null. Step j needs columns up to j + reach, which
-/// `before(j)` may bring; `after(j, offset)` takes its pivot. Returns whether any pivot was zero.
-template <class V, class Before, class After>
-BASALT_INLINE bool factor_sweep(const BandShape<> shape, MatrixView<V> a, V* x, Steps steps,
-                                const Before& before, const After& after) {
-  constexpr int together = vector_registers / 8 / (is_complex<V> && vector_registers == 32 ? 1 : parts_of<V>);
-  auto singular = is_zero(V(RealOf<V>(1)));
-  for (Index j = steps.first; j < steps.end; ++j) {
-    before(j);
-    const Index last = std::min(j + shape.reach, shape.n - 1);
-    for (Index c = j == 0 ? 0 : j + shape.reach; c <= last; ++c) clear_fill_in(shape, a, c);
+/// Applies the factored column of `diagonal` to `right` columns after it, and to `x` unless that is null.
+template <class V, class Below>
+BASALT_INLINE void apply_column(V* diagonal, Index ld, CountOf<V> offset, Below below, Index right, V* x) {
+  const auto multipliers = held(diagonal + 1, below);
+  V* top = diagonal + ld;
+  if constexpr (std::same_as<Below, int>) {
+    constexpr int together = is_complex<V> && vector_registers < 32 ? 2 : 4;
+    for (; right >= together; right -= together, top += together * ld) {
+      eliminate<together>(top, ld, offset, below, multipliers);
+    }
+  }
+  BASALT_NO_UNROLL
+  for (; right > 0; --right, top += ld) eliminate<1>(top, 0, offset, below, multipliers);
+  if (x != nullptr) eliminate<1>(x, 0, offset, below, multipliers);
+}
 
-    V* diagonal = &a(j, j);
-    const auto step = [&]<class Below>(Below below) BASALT_INLINE_LAMBDA {
-      const CountOf<V> offset = factor_column(diagonal, below);
-      const auto multipliers = held(diagonal + 1, below);
-      Index c = 1;
-      if constexpr (std::same_as<Below, int>) {
-        for (; j + c + together - 1 <= last; c += together) {
-          eliminate<together>(diagonal + c * a.ld, a.ld, offset, below, multipliers);
-        }
+/// Factors, and applies each step to `x` unless that is null. Step j needs the columns up to j + reach.
+/// `meanwhile(j, offset)` takes its pivot; other work put there runs while the step waits for its division.
+/// Returns whether any pivot was zero.
+template <class V, class Meanwhile>
+BASALT_INLINE bool factor_sweep(const BandShape<>& shape, MatrixView<V> a, V* x, Steps steps,
+                                const Meanwhile& meanwhile) {
+  // Steps before this one are alike: the matrix cuts off nothing that they touch.
+  const Index first_short = shape.reach < shape.lower + shape.upper
+                                ? 0
+                                : std::min({shape.m - shape.lower, shape.n - shape.reach, steps.end});
+  auto singular = is_zero(V(RealOf<V>(1)));
+  if (steps.first == 0) clear_fill_in(shape, a, {0, shape.reach});
+  for (Index j = steps.first; j < steps.end;) {
+    const bool is_whole = j < first_short;
+    const Index end = is_whole ? first_short : j + 1;
+    const Index right = std::min(shape.reach, shape.n - 1 - j);
+    if (!is_whole && right == shape.reach) clear_fill_in(shape, a, {j + right, j + right + 1});
+    with_size<0, most_unrolled_rows>(static_cast<int>(shape.below(j)), [&](auto below) BASALT_INLINE_LAMBDA {
+      for (V* diagonal = &a(j, j); j < end; ++j, diagonal += a.ld + 1) {
+        if (is_whole)
+          repeat(below, [&](int i) BASALT_INLINE_LAMBDA { diagonal[i + right * a.ld] = zero<V>(); });
+        const CountOf<V> offset = factor_column(diagonal, below);
+        singular = singular || is_zero(*diagonal);
+        meanwhile(j, offset);
+        apply_column(diagonal, a.ld, offset, below, right, x == nullptr ? nullptr : x + j);
       }
-      BASALT_NO_UNROLL
-      for (; j + c <= last; ++c) eliminate<1>(diagonal + c * a.ld, 0, offset, below, multipliers);
-      if (x != nullptr) eliminate<1>(x + j, 0, offset, below, multipliers);
-      return offset;
-    };
-    const CountOf<V> offset = with_size<0, most_unrolled_rows>(static_cast<int>(shape.below(j)), step);
-    singular = singular || is_zero(*diagonal);
-    after(j, offset);
+    });
   }
   return any(singular);
 }
@@ -145,11 +165,15 @@ class SolveSweeps {
   template <class Before>
   [[nodiscard]] BASALT_INLINE bool forward(Steps steps, const Before& before) const {
     if (transposed_) return substitute<1>(steps, before);
-    for (Index j = steps.first; j < steps.end; ++j) {
-      before(j);
-      with_size<0, 4>(static_cast<int>(shape_.below(j)), [&](auto below) BASALT_INLINE_LAMBDA {
-        eliminate<Count>(&x_(j, 0), x_.ld, offset_of_(j), below, &a_(j + 1, j));
-      });
+    for (Index j = steps.first; j < steps.end;) {
+      const Index end = std::clamp(shape_.n - shape_.lower, j + 1, steps.end);
+      with_size<0, most_unrolled / 2>(
+          static_cast<int>(shape_.below(j)), [&](auto below) BASALT_INLINE_LAMBDA {
+            for (; j < end; ++j) {
+              before(j);
+              eliminate<Count>(&x_(j, 0), x_.ld, offset_of_(j), below, &a_(j + 1, j));
+            }
+          });
     }
     return false;
   }
@@ -170,6 +194,8 @@ class SolveSweeps {
  private:
   using Row = std::array<V, Count>;
   static constexpr Fixed<Count> columns{};
+  /// Several columns give a loop enough to do without unrolling.
+  static constexpr int most_unrolled = Count == 1 ? 8 : -2;
 
   /// Solves with U going up (`Direction` -1), or with its transpose going down.
   template <int Direction, class Before>
@@ -182,18 +208,24 @@ class SolveSweeps {
     Index j = Direction > 0 ? steps.first : steps.end - 1;
     // The next step waits for this row, so it stays in registers and is subtracted last.
     Row newest = row_of(known_at(j) > 0 ? j - Direction : j);
-    for (Index left = steps.end - steps.first; left > 0; --left, j += Direction) {
-      before(j);
-      const Factor* diagonal = &a_(j, j);
+    for (Index left = steps.end - steps.first; left > 0;) {
       const Index known = known_at(j);
-      Row row = row_of(j);
-      BASALT_NO_UNROLL
-      for (Index d = known; d > 1; --d) subtract(row, diagonal[d * along], row_of(j - d * Direction));
-      if (known > 0) subtract(row, diagonal[along], newest);
-      singular = singular || is_zero(*diagonal);
-      const auto pivot = Divisor<Factor>::of(*diagonal);
-      const Divisor<V> divisor{RealOf<V>(pivot.scale), spread<V>(pivot.reciprocal)};
-      repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { x_(j, c) = newest[c] = divisor.divide(row[c]); });
+      const Index alike = known == shape_.reach ? left : 1;
+      left -= alike;
+      with_size<0, most_unrolled>(static_cast<int>(known), [&](auto terms) BASALT_INLINE_LAMBDA {
+        for (const Index end = j + alike * Direction; j != end; j += Direction) {
+          before(j);
+          const Factor* diagonal = &a_(j, j);
+          Row row = row_of(j);
+          repeat(one_less(terms), [&](int i) BASALT_INLINE_LAMBDA {
+            subtract(row, diagonal[(terms - i) * along], row_of(j - Index{terms - i} * Direction));
+          });
+          if (terms > 0) subtract(row, diagonal[along], newest);
+          singular = singular || is_zero(*diagonal);
+          const auto divisor = spread_divisor<V>(Divisor<Factor>::of(*diagonal));
+          repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { x_(j, c) = newest[c] = divisor.divide(row[c]); });
+        }
+      });
     }
     return any(singular);
   }

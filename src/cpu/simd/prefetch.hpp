@@ -2,6 +2,7 @@
 
 #include <basalt/types.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -30,22 +31,33 @@ class Prefetcher {
       ranges_[count_ - 1].end += bytes;
     } else if (count_ < Capacity) {
       ranges_[count_++] = {begin, begin + bytes};
+      bytes_ += cache_line;
     }
-    bytes_ += bytes + cache_line;
+    bytes_ += bytes;
   }
 
-  /// Ends the list, and paces it to last for so many steps.
-  BASALT_INLINE void spread_over(Index steps) { pace_ = (bytes_ / steps + cache_line) & -cache_line; }
-
-  BASALT_INLINE void step() {
-    if (current_ == count_) return;
-    Range& range = ranges_[current_];
-    prefetch(range.begin, pace_);
-    range.begin += pace_;
-    if (range.begin >= range.end) ++current_;
+  /// Ends the list, and paces it to last for so many long steps and short ones, which take a quarter as long.
+  BASALT_INLINE void spread_over(Index long_steps, Index short_steps) {
+    const auto pace = [](Index bytes, Index steps) {
+      return std::max<Index>(bytes / steps + cache_line - 1, 0) & -cache_line;
+    };
+    long_pace_ = long_steps == 0 ? 0 : pace(4 * bytes_, 4 * long_steps + short_steps);
+    short_pace_ = short_steps == 0 ? 0 : pace(bytes_ - long_pace_ * long_steps, short_steps);
   }
+
+  BASALT_INLINE void long_step() { advance(long_pace_); }
+  BASALT_INLINE void short_step() { advance(short_pace_); }
 
  private:
+  BASALT_INLINE void advance(Index bytes) {
+    if (current_.begin >= current_.end) [[unlikely]] {
+      if (next_ == count_) return;
+      current_ = ranges_[next_++];
+    }
+    prefetch(current_.begin, bytes);
+    current_.begin += bytes;
+  }
+
   struct Range {
     const char* begin;
     const char* end;
@@ -53,9 +65,11 @@ class Prefetcher {
 
   std::array<Range, Capacity> ranges_;
   std::size_t count_ = 0;
-  std::size_t current_ = 0;
+  std::size_t next_ = 0;
+  Range current_{};
   Index bytes_ = 0;
-  Index pace_ = 0;
+  Index long_pace_ = 0;
+  Index short_pace_ = 0;
 };
 
 }  // namespace BASALT_TARGET

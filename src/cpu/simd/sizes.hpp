@@ -1,8 +1,10 @@
 // Lets one text serve small sizes, unrolled and in registers, and all others as loops.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
+#include <utility>
 
 #include "core/portable.hpp"
 
@@ -22,20 +24,27 @@ constexpr Int round_up(Int size, std::type_identity_t<Int> unit) {
   return divide_up(size, unit) * unit;
 }
 
+template <int Least, class Function, int... Extra>
+BASALT_INLINE void with_size_among(int size, const Function& function,
+                                   std::integer_sequence<int, Extra...> /*sizes*/) {
+  if (!((size == Least + Extra && (function(Fixed<Least + Extra>()), true)) || ...)) function(size);
+}
+
 /// Calls `function` with `Fixed<size>` if `size` is from `Least` to `Most`, and otherwise with the int.
 template <int Least, int Most, class Function>
-BASALT_INLINE auto with_size(int size, const Function& function) {
+BASALT_INLINE void with_size(int size, const Function& function) {
 #ifdef BASALT_MINIMAL_KERNELS
-  constexpr int only = 2;
-  return size == only ? function(Fixed<only>()) : function(size);
+  with_size_among<2>(size, function, std::make_integer_sequence<int, Least <= 2 && 2 <= Most ? 1 : 0>());
 #else
-  if constexpr (Least > Most) {
-    return function(size);
-  } else {
-    return size == Least ? function(Fixed<Least>()) : with_size<Least + 1, Most>(size, function);
-  }
+  with_size_among<Least>(size, function, std::make_integer_sequence<int, std::max(Most - Least + 1, 0)>());
 #endif
 }
+
+template <int Size>
+constexpr Fixed<Size - 1> one_less(Fixed<Size> /*size*/) {
+  return {};
+}
+constexpr int one_less(int size) { return size - 1; }
 
 /// Calls `function(i)` for each i below `size`.
 template <int Size, class Function>
