@@ -1,4 +1,5 @@
 // gbtrf and gbsv for wide bands, a member a task: factor a panel of columns, then update the rest at once.
+#include "cpu/band/column_solver.hpp"
 #include "cpu/band/outcome.hpp"
 #include "cpu/band/panel.hpp"
 #include "cpu/band/schedules.hpp"

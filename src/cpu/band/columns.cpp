@@ -1,4 +1,5 @@
-// gbtrs with vectors down the columns, for wide bands. A task is one right-hand side of one member.
+// In place, with vectors down the columns. This is gbtrs for wide bands, where a task is one right-hand side
+// of one member. It also factors bands with few superdiagonals, where blocking would mostly move zeros about.
 #include "cpu/band/column_solver.hpp"
 #include "cpu/band/outcome.hpp"
 #include "cpu/band/schedules.hpp"
@@ -7,18 +8,70 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace {
 
+/// Returns whether any pivot was zero. `multipliers` has room for a column.
+template <class T>
+bool factor(const BandShape<> shape, MatrixView<T> a, Pivot* pivots, PackOf<T>* multipliers) {
+  using V = PackOf<T>;
+  constexpr int lanes = lanes_of<T>;
+  bool singular = false;
+  Index last_column = 0;  // Beyond it, the pivot rows so far hold only zeros.
+  clear_fill_in(shape, a, {0, shape.reach});
+  for (Index j = 0; j < shape.steps(); ++j) {
+    clear_fill_in(shape, a, {j + shape.reach, j + shape.reach + 1});
+    T* diagonal = &a(j, j);
+    const auto rows = static_cast<int>(shape.below(j) + 1);
+    for_each_pack(diagonal, 0, rows,
+                  [&](Index pack, V entries) BASALT_INLINE_LAMBDA { multipliers[pack] = entries; });
+    const PackSearch search(multipliers, 0, divide_up(rows, lanes));
+    const int offset = search.row();
+    const RowMarks<T> swapped(offset);
+    pivots[j] = static_cast<Pivot>(j + 1 + offset);
+    last_column = std::max(last_column, std::min(j + offset + shape.upper, shape.n - 1));
+
+    // Swaps rows 0 and `offset` of a column, and replaces those below row 0 by `update(pack, entries, row
+    // 0)`.
+    const auto change = [&](T* top, const auto& update) BASALT_INLINE_LAMBDA {
+      const T known = top[offset];
+      const V displaced = spread<V>(top[0]);
+      for_each_range<T>(1, rows, [&](Index pack, auto range) BASALT_INLINE_LAMBDA {
+        const V entries =
+            select(swapped.in_pack(static_cast<int>(pack)), displaced, load_pack(top + pack * lanes, range));
+        store_pack(update(pack, entries, spread<V>(known)), top + pack * lanes, range);
+      });
+      top[0] = known;
+    };
+    singular |= is_zero(diagonal[offset]);
+    const Divisor<V> divisor = search.divisor(diagonal[offset]);
+    change(diagonal, [&](Index pack, V entries, V /*known*/)
+                         BASALT_INLINE_LAMBDA { return multipliers[pack] = divisor.divide(entries); });
+    for (Index c = j + 1; c <= last_column; ++c) {
+      change(&a(j, c), [&](Index pack, V entries, V known)
+                           BASALT_INLINE_LAMBDA { return minus_product(entries, multipliers[pack], known); });
+    }
+  }
+  return singular;
+}
+
+Index tasks_a_member(const Problem& problem) { return problem.routine == Routine::Gbtrs ? problem.nrhs : 1; }
+
 template <class T>
 void run(const BandCall& call, int /*block*/, Index first, Index end, std::byte* scratch) noexcept {
-  const BandShape<> shape(call.problem);
+  const Problem& problem = call.problem;
+  const BandShape<> shape(problem);
+  const bool factors = problem.routine != Routine::Gbtrs;
+  auto* packs = reinterpret_cast<PackOf<T>*>(scratch);
   for (Index task = first; task < end; ++task) {
-    const Index member = task / call.problem.nrhs;
-    const Index rhs = task % call.problem.nrhs;
-    const auto* pivots = call.pivots.at<Pivot>(member);
-    const ColumnSolver<T> solver(shape, band_of<T>(call, member), pivots,
-                                 reinterpret_cast<PackOf<T>*>(scratch));
-    const bool suspect = !has_valid_pivots(shape, pivots) ||
-                         solver.solve(call.problem.op, right_hand_sides_of<T>(call, member).column(rhs));
-    conclude<T>(call, member, suspect, rhs, rhs + 1);
+    const Index member = task / tasks_a_member(problem);
+    const Index first_rhs = task % tasks_a_member(problem);
+    const Index end_rhs = factors ? problem.nrhs : first_rhs + 1;
+    const MatrixView<T> a = band_of<T>(call, member);
+    auto* pivots = call.pivots.at<Pivot>(member);
+    bool suspect = factors ? factor(shape, a, pivots, packs) : !has_valid_pivots(shape, pivots);
+    for (Index rhs = first_rhs; rhs < end_rhs && !suspect; ++rhs) {
+      suspect = ColumnSolver<T>(shape, a, pivots, packs)
+                    .solve(problem.op, right_hand_sides_of<T>(call, member).column(rhs));
+    }
+    conclude<T>(call, member, suspect, first_rhs, end_rhs);
   }
 }
 
@@ -26,8 +79,10 @@ void run(const BandCall& call, int /*block*/, Index first, Index end, std::byte*
 
 cpu::BandJob plan_columns(const Problem& problem, int /*block*/) {
   return with_value(problem.precision, [&]<class T>() {
-    const Index packs = ColumnSolver<T>::scratch_packs(BandShape<>(problem));
-    return cpu::BandJob{run<T>, problem.count * problem.nrhs,
+    const BandShape<> shape(problem);
+    const Index packs =
+        problem.nrhs > 0 ? ColumnSolver<T>::scratch_packs(shape) : divide_up(shape.below(0) + 1, lanes_of<T>);
+    return cpu::BandJob{run<T>, problem.count * tasks_a_member(problem),
                         static_cast<std::size_t>(packs) * sizeof(PackOf<T>)};
   });
 }

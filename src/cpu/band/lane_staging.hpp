@@ -43,23 +43,15 @@ class BandStage {
   BASALT_INLINE void load_until(Index end) {
     const Index needed = end * height_;
     if (needed + lanes > squares_end_) return load_carefully(std::min(needed, end_));
-    const LaneArrays<Real>& bands = *bands_;
-    Pack<Real>* const origin = origin_;
-    Index at = loaded_;
-    for (; at < needed; at += lanes) bands.gather_square(at, AllLanes(), origin + at);
-    loaded_ = at;
+    if (loaded_ < needed) loaded_ = bands_->gather_squares(loaded_, needed, origin_);
   }
 
   /// Declares the next column done, and stores whole squares of what is done. Corners are left out.
   BASALT_INLINE void store_column() {
     const Index j = next_store_++;
     if (j < adjoining_.first || j >= adjoining_.end) return begin_run(j);
-    const LaneArrays<Real>& bands = *bands_;
-    const Pack<Real>* const origin = origin_;
-    const Index finished = finished_ += height_;
-    Index at = stored_;
-    for (; at + lanes <= finished; at += lanes) bands.scatter_square(origin + at, at, AllLanes());
-    stored_ = at;
+    finished_ += height_;
+    if (stored_ + lanes <= finished_) stored_ = bands_->scatter_squares(origin_, stored_, finished_);
   }
 
   BASALT_INLINE void flush() {

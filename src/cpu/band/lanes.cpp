@@ -2,6 +2,7 @@
 #include "cpu/band/lane_staging.hpp"
 #include "cpu/band/outcome.hpp"
 #include "cpu/band/schedules.hpp"
+#include "cpu/band/solve_sweeps.hpp"
 #include "cpu/band/stretch.hpp"
 #include "cpu/simd/prefetch.hpp"
 
@@ -119,15 +120,10 @@ class Group {
     return singular;
   }
 
-  /// These run between the steps. As calls, they leave the registers to the steps and are compiled only once.
-  [[gnu::noinline]] static void bring(BandStage<T>& stage, Ahead& ahead, Index end) {
+  /// Runs between the steps.
+  static BASALT_INLINE void bring(BandStage<T>& stage, Ahead& ahead, Index end) {
     ahead.long_step();
     stage.load_until(end);
-  }
-  [[gnu::noinline]] static void bring_and_store(BandStage<T>& stage, Ahead& ahead, Index end) {
-    ahead.long_step();
-    stage.load_until(end);
-    stage.store_column();
   }
 
   [[gnu::noinline]] bool factor(const Stretch& stretch, BandStage<T>& stage, V* x, Ahead& ahead) {
@@ -141,8 +137,9 @@ class Group {
     const bool singular =
         factor_sweep(shape_, stage.view(), x, steps, [&](Index j, Pack<Real> offset) BASALT_INLINE_LAMBDA {
           offsets[j] = offset;
+          bring(stage, ahead, j + lead);
           // Stores lag by a column, so as not to wait for this step.
-          j < first_to_store ? bring(stage, ahead, j + lead) : bring_and_store(stage, ahead, j + lead);
+          if (j >= first_to_store) stage.store_column();
         });
     // The columns after the stretch go back half done, and the next stretch takes them up.
     for (Index j = steps.end - 1; changes && j < stretch.columns(shape_).end; ++j) stage.store_column();

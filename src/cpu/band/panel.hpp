@@ -2,60 +2,11 @@
 // strips.
 #pragma once
 
-#include <bit>
-
-#include "cpu/band/column_solver.hpp"
+#include "cpu/band/pack_column.hpp"
 #include "cpu/band/strips.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
-
-/// The pivot rule on a column of packs, from row `first` of the first one. Rows after the band must be zero.
-template <class V, class Packs>
-class PackSearch {
-  using Sizes = RealOf<V>;
-  static constexpr int lanes = lanes_of<V>;
-
- public:
-  BASALT_INLINE PackSearch(const V* column, int first, Packs packs)
-      : column_(column), first_(first), packs_(packs) {
-    repeat(packs, [&](int pack) BASALT_INLINE_LAMBDA { largest_ = larger(sizes_of(pack), largest_); });
-    largest_ = across_lanes(largest_, [](Sizes a, Sizes b) BASALT_INLINE_LAMBDA { return larger(a, b); });
-  }
-
-  /// The pivot's size, in every lane. It is known well before its row.
-  [[nodiscard]] BASALT_INLINE Sizes largest() const { return largest_; }
-
-  [[nodiscard]] BASALT_INLINE int row() const {
-    if (std::isnan(magnitude(entry_of(column_, first_)))) [[unlikely]]
-      return first_;
-    constexpr int packs_a_word = 64 / lanes;
-    for (int start = 0;; start += packs_a_word) {
-      std::uint64_t leaders = 0;
-      const auto mark = [&](int i) BASALT_INLINE_LAMBDA {
-        leaders |= to_bits(sizes_of(start + i) == largest_) << (i * lanes);
-      };
-      if (packs_ <= packs_a_word) {
-        repeat(packs_, mark);
-        return std::countr_zero(leaders);
-      }
-      repeat(std::min(packs_ - start, packs_a_word), mark);
-      if (leaders != 0) return start * lanes + std::countr_zero(leaders);
-    }
-  }
-
- private:
-  [[nodiscard]] BASALT_INLINE Sizes sizes_of(int pack) const {
-    if (pack > 0) return magnitude(column_[pack]);
-    return select(Sizes::lane_numbers() < Sizes(static_cast<LaneOf<V>>(first_)), Sizes(-1),
-                  magnitude(column_[0]));
-  }
-
-  const V* column_;
-  int first_;
-  Packs packs_;
-  Sizes largest_{0};
-};
 
 /// Rows and columns count from the panel's first diagonal entry. Only the multipliers stay in the panel: rows
 /// of U go straight to the matrix, and leave junk behind.
@@ -150,17 +101,6 @@ class Panel {
     return reinterpret_cast<Real*>(column(c)) + row + (parts - 1) * (row & -lanes);
   }
 
-  template <class Search>
-  static BASALT_INLINE Divisor<V> divisor_of(T pivot, const Search& search) {
-    if constexpr (is_complex<T>) {
-      return spread_divisor<V>(Divisor<T>::of(pivot));
-    } else {
-      // The division starts from the pivot's size, while its row is still being sought.
-      const auto by_size = Divisor<V>::of(search.largest());
-      return {select(V(pivot) < V(0), -by_size.scale, by_size.scale), by_size.reciprocal};
-    }
-  }
-
   /// Step k, on `packs` packs of each column after the first `skipped`. Returns the pivot.
   template <class Packs>
   BASALT_INLINE T step(const Work& work, int k, int skipped, Packs packs) {
@@ -174,7 +114,7 @@ class Panel {
     const RowMarks<T> swapped(pivot_row);
 
     const T pivot = entry_of(own, pivot_row);
-    const Divisor<V> divisor = divisor_of(pivot, search);
+    const Divisor<V> divisor = search.divisor(pivot);
     const V own_displaced = spread<V>(entry_of(own, top));
     const auto is_below = Pack<Real>::lane_numbers() > Pack<Real>(static_cast<Real>(top));
     repeat(packs, [&](int pack) BASALT_INLINE_LAMBDA {

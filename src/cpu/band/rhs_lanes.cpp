@@ -2,6 +2,7 @@
 #include "cpu/band/lane_staging.hpp"
 #include "cpu/band/outcome.hpp"
 #include "cpu/band/schedules.hpp"
+#include "cpu/band/solve_sweeps.hpp"
 #include "cpu/band/stretch.hpp"
 #include "cpu/simd/prefetch.hpp"
 

@@ -2,7 +2,7 @@
 // one.
 #include "cpu/band/outcome.hpp"
 #include "cpu/band/schedules.hpp"
-#include "cpu/band/sweeps.hpp"
+#include "cpu/band/solve_sweeps.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {

@@ -1,4 +1,4 @@
-// Band LU and its solves, a column at a time, on values that lie in memory in LAPACK's layout. A value is a
+// Band LU, a column at a time, on values that lie in memory in LAPACK's layout. A value is a
 // scalar or a pack. Pivots are offsets from the diagonal: an int where all lanes agree, and otherwise a pack.
 #pragma once
 
@@ -132,6 +132,7 @@ BASALT_INLINE bool factor_sweep(const BandShape<>& shape, MatrixView<V> a, V* x,
                                 ? 0
                                 : std::min({shape.m - shape.lower, shape.n - shape.reach, steps.end});
   auto singular = is_zero(V(RealOf<V>(1)));
+  [[maybe_unused]] bool is_triangular = shape.upper == 0 && steps.first == 0;
   if (steps.first == 0) clear_fill_in(shape, a, {0, shape.reach});
   for (Index j = steps.first; j < steps.end;) {
     const bool is_whole = j < first_short;
@@ -145,131 +146,19 @@ BASALT_INLINE bool factor_sweep(const BandShape<>& shape, MatrixView<V> a, V* x,
         const CountOf<V> offset = factor_column(diagonal, below);
         singular = singular || is_zero(*diagonal);
         meanwhile(j, offset);
-        apply_column(diagonal, a.ld, offset, below, right, x == nullptr ? nullptr : x + j);
+        Index nonzero = right;
+        if constexpr (std::same_as<CountOf<V>, int>) {
+          // Until its rows are swapped, a lower triangular matrix needs no update, and its steps can overlap.
+          is_triangular = is_triangular && offset == 0;
+          if (is_triangular) [[unlikely]] {
+            nonzero = 0;
+          }
+        }
+        apply_column(diagonal, a.ld, offset, below, nonzero, x == nullptr ? nullptr : x + j);
       }
     });
   }
   return any(singular);
-}
-
-/// The two sweeps of a solve with A or its plain transpose, on `Count` columns of `x`. The factors may be
-/// scalars where `x` has packs. `offset_of(j)` gives a pivot, and `before(j)` is called ahead of each step.
-template <int Count, class V, class Factor, class OffsetOf>
-class SolveSweeps {
- public:
-  BASALT_INLINE SolveSweeps(const BandShape<>& shape, bool transposed, MatrixView<Factor> a,
-                            OffsetOf offset_of, MatrixView<V> x)
-      : shape_(shape), transposed_(transposed), a_(a), offset_of_(offset_of), x_(x) {}
-
-  /// Both return whether they met a zero on U's diagonal.
-  template <class Before>
-  [[nodiscard]] BASALT_INLINE bool forward(Steps steps, const Before& before) const {
-    if (transposed_) return substitute<1>(steps, before);
-    for (Index j = steps.first; j < steps.end;) {
-      const Index end = std::clamp(shape_.n - shape_.lower, j + 1, steps.end);
-      with_size<0, most_unrolled / 2>(
-          static_cast<int>(shape_.below(j)), [&](auto below) BASALT_INLINE_LAMBDA {
-            for (; j < end; ++j) {
-              before(j);
-              eliminate<Count>(&x_(j, 0), x_.ld, offset_of_(j), below, &a_(j + 1, j));
-            }
-          });
-    }
-    return false;
-  }
-
-  template <class Before>
-  [[nodiscard]] BASALT_INLINE bool backward(Steps steps, const Before& before) const {
-    if (!transposed_) return substitute<-1>(steps, before);
-    for (Index j = steps.end - 1; j >= steps.first; --j) {
-      before(j);
-      const auto below = static_cast<int>(shape_.below(j));
-      Row row = row_of(j);
-      for (int i = below; i > 0; --i) subtract(row, a_(j + i, j), row_of(j + i));
-      repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { place(row[c], &x_(j, c), offset_of_(j), below); });
-    }
-    return false;
-  }
-
- private:
-  using Row = std::array<V, Count>;
-  static constexpr Fixed<Count> columns{};
-  /// Several columns give a loop enough to do without unrolling.
-  static constexpr int most_unrolled = Count == 1 ? 8 : -2;
-
-  /// Solves with U going up (`Direction` -1), or with its transpose going down.
-  template <int Direction, class Before>
-  [[nodiscard]] BASALT_INLINE bool substitute(Steps steps, const Before& before) const {
-    const Index along = Direction > 0 ? -1 : a_.ld;
-    const auto known_at = [&](Index j) {
-      return std::min(shape_.reach, Direction > 0 ? j : shape_.n - 1 - j);
-    };
-    auto singular = is_zero(Factor(RealOf<Factor>(1)));
-    Index j = Direction > 0 ? steps.first : steps.end - 1;
-    // The next step waits for this row, so it stays in registers and is subtracted last.
-    Row newest = row_of(known_at(j) > 0 ? j - Direction : j);
-    for (Index left = steps.end - steps.first; left > 0;) {
-      const Index known = known_at(j);
-      const Index alike = known == shape_.reach ? left : 1;
-      left -= alike;
-      with_size<0, most_unrolled>(static_cast<int>(known), [&](auto terms) BASALT_INLINE_LAMBDA {
-        for (const Index end = j + alike * Direction; j != end; j += Direction) {
-          before(j);
-          const Factor* diagonal = &a_(j, j);
-          Row row = row_of(j);
-          repeat(one_less(terms), [&](int i) BASALT_INLINE_LAMBDA {
-            subtract(row, diagonal[(terms - i) * along], row_of(j - Index{terms - i} * Direction));
-          });
-          if (terms > 0) subtract(row, diagonal[along], newest);
-          singular = singular || is_zero(*diagonal);
-          const auto divisor = spread_divisor<V>(Divisor<Factor>::of(*diagonal));
-          repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { x_(j, c) = newest[c] = divisor.divide(row[c]); });
-        }
-      });
-    }
-    return any(singular);
-  }
-
-  [[nodiscard]] BASALT_INLINE Row row_of(Index i) const {
-    Row row;
-    repeat(columns, [&](int c) BASALT_INLINE_LAMBDA { row[c] = x_(i, c); });
-    return row;
-  }
-
-  static BASALT_INLINE void subtract(Row& row, const Factor& factor, const Row& known) {
-    repeat(columns,
-           [&](int c) BASALT_INLINE_LAMBDA { row[c] = minus_product(row[c], spread<V>(factor), known[c]); });
-  }
-
-  /// Sets `top[0]` to `value`, and swaps it with `top[offset]`.
-  template <class Offset>
-  static BASALT_INLINE void place(V value, V* top, Offset offset, int below) {
-    if constexpr (std::same_as<Offset, int>) {
-      top[0] = top[offset];
-      top[offset] = value;
-    } else {
-      V first = value;
-      Offset row(0);
-      for (int i = 1; i <= below; ++i) {
-        row = row + Offset(1);
-        first = select(offset == row, top[i], first);
-        top[i] = select(offset == row, value, top[i]);
-      }
-      top[0] = first;
-    }
-  }
-
-  BandShape<> shape_;
-  bool transposed_;
-  MatrixView<Factor> a_;
-  OffsetOf offset_of_;
-  MatrixView<V> x_;
-};
-
-template <int Count, class V, class Factor, class OffsetOf>
-BASALT_INLINE auto solve_sweeps(const BandShape<>& shape, Op op, MatrixView<Factor> a, OffsetOf offset_of,
-                                MatrixView<V> x) {
-  return SolveSweeps<Count, V, Factor, OffsetOf>(shape, op != Op::NoTrans, a, offset_of, x);
 }
 
 /// A solve with the conjugate transpose is one with the transpose, between two of these.
@@ -279,13 +168,6 @@ BASALT_INLINE void conjugate_for(Op op, V* values, Index count) {
     for (Index i = 0; op == Op::ConjTrans && i < count; ++i) values[i].im = -values[i].im;
   }
 }
-
-/// LAPACK's pivots as offsets.
-struct PivotOffsets {
-  const Pivot* pivots;
-
-  BASALT_INLINE int operator()(Index j) const { return static_cast<int>(pivots[j] - 1 - j); }
-};
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -34,7 +34,7 @@ struct Schedule {
 constexpr std::array schedules{Schedule{"scalar", &BandPlanners::scalar, has_countable_rows},
                                Schedule{"lanes", &BandPlanners::lanes, is_narrow},
                                Schedule{"blocked", &BandPlanners::blocked, factors},
-                               Schedule{"columns", &BandPlanners::columns, solves_only},
+                               Schedule{"columns", &BandPlanners::columns, has_countable_rows},
                                Schedule{"rhs_lanes", &BandPlanners::rhs_lanes, solves_only},
                                Schedule{"general", &BandPlanners::general, always}};
 
@@ -56,7 +56,7 @@ bool is_worth_threads(const Problem& problem) {
 std::span<const Variant> band_variants() {
   static constexpr std::array all{Variant{.kernel = "general"},
                                   Variant{.kernel = "scalar"},
-                                  Variant{.kernel = "lanes", .block = 32},
+
                                   Variant{.kernel = "lanes", .block = 128},
                                   Variant{.kernel = "lanes", .block = 1024},
                                   Variant{.kernel = "rhs_lanes", .block = 128},

@@ -18,6 +18,37 @@ class LaneArrays {
       arrays_[lane] = as_reals(address_of(std::min<Index>(lane, count - 1)));
   }
 
+  /// Moves whole squares from `at` until `end` is reached or passed, and returns where they stopped.
+  /// `packs[at]` is the first pack.
+  [[gnu::noinline]] Index gather_squares(Index at, Index end, Pack<Real>* packs) const {
+    for (; at < end; at += lanes) gather_square(at, AllLanes(), packs + at);
+    return at;
+  }
+
+  /// Moves the whole squares that lie between `at` and `end`, and returns where they stopped. After the
+  /// first, they are aligned in one array, and so in all if the stride allows.
+  [[gnu::noinline]] Index scatter_squares(const Pack<Real>* packs, Index at, Index end) const {
+    const auto phase = static_cast<Index>(reinterpret_cast<std::uintptr_t>(arrays_[0]) / sizeof(Real));
+    for (; at + lanes <= end; at += lanes - ((at + phase) & (lanes - 1)))
+      scatter_square(packs + at, at, AllLanes());
+    return at;
+  }
+
+  /// `to` needs room for `length` rounded up to whole squares.
+  [[gnu::noinline]] void gather(Index at, Index length, Pack<Real>* to) const {
+    const Index done = length < lanes ? 0 : gather_squares(at, at + length - lanes + 1, to - at) - at;
+    if (done < length) gather_square(at + done, LaneRange{0, static_cast<int>(length - done)}, to + done);
+  }
+
+  [[gnu::noinline]] void scatter(const Pack<Real>* from, Index at, Index length) const {
+    if (length < lanes) return scatter_square(from, at, LaneRange{0, static_cast<int>(length)});
+    // Storing some entries twice is cheaper than a mask.
+    const Index end = at + length;
+    const Index done = scatter_squares(from - at, at, length <= 2 * lanes ? at + lanes : end);
+    if (length > lanes && done < end) scatter_squares(from - at, end - lanes, end);
+  }
+
+ private:
   /// Fills `lanes` packs, with zeros outside `range`.
   template <class Range>
   BASALT_INLINE void gather_square(Index at, Range range, Pack<Real>* to) const {
@@ -32,26 +63,6 @@ class LaneArrays {
                               BASALT_INLINE_LAMBDA { store_pack(pack, arrays_[lane] + at, range); });
   }
 
-  /// `to` needs room for `length` rounded up to whole squares.
-  [[gnu::noinline]] void gather(Index at, Index length, Pack<Real>* to) const {
-    Index done = 0;
-    for (; done + lanes <= length; done += lanes) gather_square(at + done, AllLanes(), to + done);
-    if (done < length) gather_square(at + done, LaneRange{0, static_cast<int>(length - done)}, to + done);
-  }
-
-  [[gnu::noinline]] void scatter(const Pack<Real>* from, Index at, Index length) const {
-    Index done = 0;
-    for (; done + lanes <= length; done += lanes) scatter_square(from + done, at + done, AllLanes());
-    if (done == length) return;
-    if (done > 0) {
-      // Storing some entries twice is cheaper than a mask.
-      scatter_square(from + length - lanes, at + length - lanes, AllLanes());
-    } else {
-      scatter_square(from, at, LaneRange{0, static_cast<int>(length)});
-    }
-  }
-
- private:
   std::array<Real*, static_cast<std::size_t>(lanes)> arrays_;
 };
 

@@ -40,12 +40,6 @@ BASALT_INLINE void with_size(int size, const Function& function) {
 #endif
 }
 
-template <int Size>
-constexpr Fixed<Size - 1> one_less(Fixed<Size> /*size*/) {
-  return {};
-}
-constexpr int one_less(int size) { return size - 1; }
-
 /// Calls `function(i)` for each i below `size`.
 template <int Size, class Function>
 BASALT_INLINE void repeat(Fixed<Size> /*size*/, const Function& function) {
