@@ -37,19 +37,14 @@ void Check::refuse_letter(std::string_view argument, char letter, std::string_vi
          fmt::format("be {} or {}", fmt::join(allowed.substr(0, allowed.size() - 1), ", "), allowed.back()));
 }
 
-void Check::size(std::string_view argument, Index value, Index most) const {
-  if (value < 0) refuse(to_string(routine_), argument, value, "not be negative");
-  if (value > most) refuse(to_string(routine_), argument, value, fmt::format("be at most {}", most));
+void Check::refuse_size(std::string_view argument, Index value, Index most) const {
+  refuse(to_string(routine_), argument, value,
+         value < 0 ? "not be negative" : fmt::format("be at most {}", most));
 }
 
-void Check::at_least(std::string_view argument, Index value, Index least, std::string_view meaning) const {
-  if (value >= least) return;
-  refuse(to_string(routine_), argument, value, fmt::format("be at least {} = {}", meaning, least));
-}
-
-void Check::equal(std::string_view argument, Index value, Index expected, std::string_view meaning) const {
-  if (value == expected) return;
-  refuse(to_string(routine_), argument, value, fmt::format("equal {} = {}", meaning, expected));
+void Check::refuse_bound(std::string_view argument, Index value, std::string_view relation, Index bound,
+                         std::string_view meaning) const {
+  refuse(to_string(routine_), argument, value, fmt::format("{} {} = {}", relation, meaning, bound));
 }
 
 void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
@@ -71,7 +66,7 @@ void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_vi
   }
   if (is_strided) {
     strides(names, arrays, access);
-  } else if (on_host()) {
+  } else if (on_host_) {
     host_pointers(names.array, arrays.members, access);
   }
 }

@@ -55,7 +55,10 @@ class Check {
   static constexpr Index largest_order = std::numeric_limits<Pivot>::max();
 
   Check(const Queue& queue, Routine routine, Index count)
-      : backend_(queue.backend()), routine_(routine), count_(count) {}
+      : backend_(queue.backend()),
+        on_host_(backend_.family() != DeviceFamily::Gpu),
+        routine_(routine),
+        count_(count) {}
 
   template <class Option>
   void letter(std::string_view argument, Option value, std::string_view allowed) const {
@@ -65,10 +68,16 @@ class Check {
     refuse_letter(argument, static_cast<char>(value), allowed);
   }
   void op(std::string_view argument, Op value) const { letter(argument, value, "NTC"); }
-  void size(std::string_view argument, Index value, Index most = largest_order) const;
+  void size(std::string_view argument, Index value, Index most = largest_order) const {
+    if (value < 0 || value > most) refuse_size(argument, value, most);
+  }
   /// `meaning` says where the bound comes from, as in "2*kl + ku + 1".
-  void at_least(std::string_view argument, Index value, Index least, std::string_view meaning) const;
-  void equal(std::string_view argument, Index value, Index expected, std::string_view meaning) const;
+  void at_least(std::string_view argument, Index value, Index least, std::string_view meaning) const {
+    if (value < least) refuse_bound(argument, value, "be at least", least, meaning);
+  }
+  void equal(std::string_view argument, Index value, Index expected, std::string_view meaning) const {
+    if (value != expected) refuse_bound(argument, value, "equal", expected, meaning);
+  }
 
   /// The count, pointer, leading dimension and stride. `rows_meaning` names the least leading dimension.
   void arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
@@ -81,16 +90,19 @@ class Check {
 
  private:
   [[noreturn]] void refuse_letter(std::string_view argument, char letter, std::string_view allowed) const;
-  [[nodiscard]] bool on_host() const { return backend_.family() != DeviceFamily::Gpu; }
+  [[noreturn]] void refuse_size(std::string_view argument, Index value, Index most) const;
+  [[noreturn]] void refuse_bound(std::string_view argument, Index value, std::string_view relation,
+                                 Index bound, std::string_view meaning) const;
   /// A GPU loads a complex number in one piece, so there it must be aligned to its whole size.
   [[nodiscard]] std::size_t alignment(std::size_t bytes, std::size_t host_alignment) const {
-    return on_host() ? host_alignment : bytes;
+    return on_host_ ? host_alignment : bytes;
   }
   void pointer(std::string_view argument, const void* address, std::size_t alignment) const;
   void strides(const ArrayNames& names, const Arrays& arrays, Access access) const;
   void host_pointers(std::string_view argument, const Members& members, Access access) const;
 
   const Backend& backend_;
+  bool on_host_;
   Routine routine_;
   Index count_;
 };
