@@ -9,7 +9,7 @@
 namespace basalt::cpu {
 
 /// While it lives, this thread keeps subnormals, rounds to nearest and takes no traps. Afterwards the caller
-/// has its own modes and flags back.
+/// has its own modes back.
 class DefaultFloatEnvironment {
  public:
   DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
@@ -18,14 +18,16 @@ class DefaultFloatEnvironment {
 #ifdef __x86_64__
   // <cfenv> would save the x87 unit too, which takes longer than a tiny solve.
   DefaultFloatEnvironment() : callers_(_mm_getcsr()) {
-    change(callers_, _MM_MASK_MASK | (callers_ & _MM_EXCEPT_MASK));
+    if (differs()) _mm_setcsr(default_modes);
   }
-  ~DefaultFloatEnvironment() { change(_mm_getcsr(), callers_); }
+  ~DefaultFloatEnvironment() {
+    if (differs()) _mm_setcsr(callers_);
+  }
 
  private:
-  static void change(unsigned from, unsigned to) {
-    if (from != to) _mm_setcsr(to);
-  }
+  static constexpr unsigned default_modes = _MM_MASK_MASK;
+
+  [[nodiscard]] bool differs() const { return (callers_ & ~unsigned{_MM_EXCEPT_MASK}) != default_modes; }
 
   unsigned callers_;
 #else

@@ -133,12 +133,13 @@ BASALT_INLINE bool factor_sweep(const BandShape<>& shape, MatrixView<V> a, V* x,
                                 : std::min({shape.m - shape.lower, shape.n - shape.reach, steps.end});
   auto singular = is_zero(V(RealOf<V>(1)));
   [[maybe_unused]] bool is_triangular = shape.upper == 0 && steps.first == 0;
-  if (steps.first == 0) clear_fill_in(shape, a, {0, shape.reach});
+  if (steps.first == 0 && shape.reach > shape.upper + 1) clear_fill_in(shape, a, {0, shape.reach});
   for (Index j = steps.first; j < steps.end;) {
     const bool is_whole = j < first_short;
     const Index end = is_whole ? first_short : j + 1;
     const Index right = std::min(shape.reach, shape.n - 1 - j);
-    if (!is_whole && right == shape.reach) clear_fill_in(shape, a, {j + right, j + right + 1});
+    if (!is_whole && right == shape.reach && right > shape.upper)
+      clear_fill_in(shape, a, {j + right, j + right + 1});
     with_size<0, most_unrolled_rows>(static_cast<int>(shape.below(j)), [&](auto below) BASALT_INLINE_LAMBDA {
       for (V* diagonal = &a(j, j); j < end; ++j, diagonal += a.ld + 1) {
         if (is_whole)

@@ -26,20 +26,17 @@ bool factors(const Problem& problem) {
 bool is_narrow(const Problem& problem) { return band_rows(problem.kl, problem.ku) <= 200; }
 
 struct Schedule {
-  std::string_view kernel;
   BandPlanner BandPlanners::* planner;
   bool (*supports)(const Problem&);
 };
 
-constexpr std::array schedules{Schedule{"scalar", &BandPlanners::scalar, has_countable_rows},
-                               Schedule{"lanes", &BandPlanners::lanes, is_narrow},
-                               Schedule{"blocked", &BandPlanners::blocked, factors},
-                               Schedule{"columns", &BandPlanners::columns, has_countable_rows},
-                               Schedule{"rhs_lanes", &BandPlanners::rhs_lanes, solves_only},
-                               Schedule{"general", &BandPlanners::general, always}};
-
-const Schedule& schedule_of(const Variant& variant) {
-  return *std::ranges::find(schedules, variant.kernel, &Schedule::kernel);
+Schedule schedule_of(const Variant& variant) {
+  if (variant.kernel == "scalar") return {&BandPlanners::scalar, has_countable_rows};
+  if (variant.kernel == "lanes") return {&BandPlanners::lanes, is_narrow};
+  if (variant.kernel == "blocked") return {&BandPlanners::blocked, factors};
+  if (variant.kernel == "columns") return {&BandPlanners::columns, has_countable_rows};
+  if (variant.kernel == "rhs_lanes") return {&BandPlanners::rhs_lanes, solves_only};
+  return {&BandPlanners::general, always};
 }
 
 /// Whether a call takes long enough, some microseconds, to pay for a parallel region.
@@ -75,8 +72,8 @@ bool supports_band(const Problem& problem, const Variant& variant) {
 
 void run_band(const BandPlanners& planners, const BandCall& call, const Variant& variant, int threads) {
   const auto try_to_run = [&](BandPlanner plan) {
-    return run_job(plan(call.problem, variant.block), call, variant.block,
-                   is_worth_threads(call.problem) ? threads : 1);
+    const BandJob job = plan(call.problem, variant.block);
+    return run_job(job, call, variant.block, job.tasks > 1 && is_worth_threads(call.problem) ? threads : 1);
   };
   // The general kernel needs no scratch.
   if (!try_to_run(planners.*schedule_of(variant).planner)) std::ignore = try_to_run(planners.general);
