@@ -11,7 +11,9 @@ add_executable(basalt-tests
   emulator/machine_test.cpp
   band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp
   band/failures_test.cpp band/isolation_test.cpp band/limits_test.cpp band/misuse_test.cpp
-  band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp)
+  band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
+  blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
+  blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp)
 target_include_directories(basalt-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt-tests PRIVATE
   basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX

@@ -13,6 +13,7 @@ DeviceArrays::DeviceArrays(const Queue& queue, Operand operand, Index count, con
       operand_(std::move(operand)),
       count_(count),
       layout_(placement.layout),
+      offset_(placement.offset),
       memory_(queue, 0),
       addresses_(queue, 0) {
   const Index rows = operand_.rows;
@@ -42,7 +43,7 @@ DeviceArrays::DeviceArrays(const Queue& queue, Operand operand, Index count, con
   if (layout_ == Layout::Pointers) {
     std::vector<std::byte*> addresses(count);
     for (Index member = 0; member < count; ++member)
-      addresses[member] = memory_.data() + byte_offset(member, 0);
+      addresses[member] = memory_.data() + byte_offset(member, 0) - offset_ * size;
     addresses_ = Buffer(queue, addresses);
   }
 }
@@ -66,9 +67,10 @@ Bytes DeviceArrays::first_image(Index elements) const {
 }
 
 ArrayArgument DeviceArrays::argument() {
-  std::byte* base = layout_ == Layout::Pointers ? reinterpret_cast<std::byte*>(addresses_.data())
-                                                : memory_.data() + byte_offset(0, 0);
-  return {layout_, base, stride_, count_, ld_};
+  std::byte* base = layout_ == Layout::Pointers
+                        ? reinterpret_cast<std::byte*>(addresses_.data())
+                        : memory_.data() + byte_offset(0, 0) - offset_ * operand_.element_bytes;
+  return {layout_, base, stride_, count_, ld_, offset_};
 }
 
 void DeviceArrays::upload() { copy(queue_, image_.data(), memory_.data(), memory_.size()); }

@@ -28,6 +28,8 @@ struct Placement {
   bool is_interleaved = false;
   /// Inputs have one member, with a stride of 0. Outputs ignore this.
   bool shares_inputs = false;
+  /// The Batch's offset, by which its pointers fall short of the members. At most `guard`.
+  Index offset = 0;
 };
 
 inline constexpr std::array placements{
@@ -60,11 +62,12 @@ struct ArrayArgument {
   Index stride = 0;
   Index count = 0;
   Index ld = 0;
+  Index offset = 0;
 
   template <class T>
   [[nodiscard]] Batch<T> batch() const {
-    if (layout == Layout::Pointers) return pointers(reinterpret_cast<T* const*>(base), count);
-    return strided(reinterpret_cast<T*>(base), stride, count);
+    if (layout == Layout::Pointers) return pointers(reinterpret_cast<T* const*>(base), count).shifted(offset);
+    return strided(reinterpret_cast<T*>(base), stride, count).shifted(offset);
   }
 };
 
@@ -80,6 +83,8 @@ class DeviceArrays {
   /// Each member as it now is, repeats included. Throws a Mismatch if anything but an
   /// output has changed.
   [[nodiscard]] std::vector<Bytes> download() const;
+  /// For an input.
+  void require_unchanged() const { require_only_outputs_changed(memory_.to_host()); }
 
  private:
   [[nodiscard]] Index byte_offset(Index member, Index column) const {
@@ -98,6 +103,7 @@ class DeviceArrays {
   Operand operand_;
   Index count_;
   Layout layout_;
+  Index offset_;
   Index ld_ = 0;
   Index stride_ = 0;
   Index first_ = 0;

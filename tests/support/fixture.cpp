@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/routines.hpp"
 #include "emulator/queue.hpp"
 
 namespace basalt::test {
@@ -24,6 +25,11 @@ Queue make_queue(std::string_view backend) {
 }
 
 std::string describe(const Problem& problem) {
+  if (is_blas(problem.routine)) {
+    return fmt::format("{}{} {}{} m={} n={} k={} count={}", static_cast<char>(problem.precision),
+                       to_string(problem.routine), static_cast<char>(problem.op),
+                       static_cast<char>(problem.op_b), problem.m, problem.n, problem.k, problem.count);
+  }
   return fmt::format("{}{} {} m={} n={} kl={} ku={} nrhs={} count={}", static_cast<char>(problem.precision),
                      to_string(problem.routine), static_cast<char>(problem.op), problem.m, problem.n,
                      problem.kl, problem.ku, problem.nrhs, problem.count);
@@ -57,7 +63,8 @@ std::vector<Queue> BackendTest::queues_for(const Problem& problem) const {
     // Each barrier costs the emulator a switch to every thread, so there large blocks take only small
     // problems.
     const Index switches = variant.threads * problem.n * (problem.nrhs + 1) * problem.count;
-    const bool is_too_slow = is_emulated() && variant.threads > 64 && switches > most_switches;
+    const bool is_too_slow =
+        is_emulated() && !is_blas(problem.routine) && variant.threads > 64 && switches > most_switches;
     if (variant != chosen && !is_too_slow) queues.push_back(queue_.forcing(variant));
   }
   return queues;
