@@ -20,6 +20,10 @@ BASALT_INLINE bool is_rank_k(Routine routine) { return routine == Routine::Syrk 
 BASALT_INLINE bool is_triangular(Routine routine) {
   return routine == Routine::Trmm || routine == Routine::Trsm;
 }
+/// Whether A is given by one triangle.
+BASALT_INLINE bool has_one_triangle(Routine routine) {
+  return is_mirrored(routine) || is_triangular(routine);
+}
 BASALT_INLINE bool is_copy(Routine routine) {
   return routine == Routine::Copy || routine == Routine::Transpose || routine == Routine::TransposeInPlace;
 }

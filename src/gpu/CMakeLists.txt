@@ -1,6 +1,7 @@
 # The kernels' one text, which each platform compiles for itself.
 set(kernel_sources kernels.cu band/general.cu band/thread_factor.cu band/thread_solve.cu band/warp_solve.cu band/window.cu)
-list(APPEND kernel_sources blas/general.cu)
+list(APPEND kernel_sources blas/block_product.cu blas/entries.cu blas/general.cu blas/plans.cu blas/sliced.cu
+                           blas/transpose.cu blas/warp_product.cu blas/warp_triangular.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES ${kernel_sources})
 
@@ -17,11 +18,11 @@ list(SORT architectures COMPARE NATURAL)
 list(APPEND architectures 0)
 list(GET architectures 0 oldest_architecture)
 
-add_library(basalt_cuda OBJECT cuda/backend.cpp ${kernel_sources})
+add_library(basalt_cuda OBJECT cuda/backend.cpp cuda/cublas.cpp ${kernel_sources})
 target_compile_definitions(basalt_cuda PRIVATE BASALT_TARGET=cuda_target BASALT_GPU_PLATFORM="gpu/cuda/platform.cuh"
                                                BASALT_OLDEST_CUDA_ARCHITECTURE=${oldest_architecture})
 target_compile_options(basalt_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
 target_link_libraries(basalt_cuda PRIVATE basalt_internal fmt::fmt CUDA::cudart_static)
 target_sources(basalt PRIVATE $<TARGET_OBJECTS:basalt_cuda>)
 # The static runtime opens the driver only when asked, so the library loads on machines without one.
-target_link_libraries(basalt PRIVATE CUDA::cudart_static)
+target_link_libraries(basalt PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

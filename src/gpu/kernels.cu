@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gpu/band/plans.hpp"
-#include "gpu/blas/general.hpp"
+#include "gpu/blas/plans.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -18,7 +18,7 @@ std::vector<Variant> list_variants() {
       all.push_back({.kernel = "thread", .members = members, .block = block});
   }
   for (const int threads : {32, 128, 512}) all.push_back({.kernel = "general", .threads = threads});
-  all.push_back({.kernel = "general"});
+  list_blas_variants(all);
   return all;
 }
 
@@ -29,7 +29,8 @@ std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
   }
   if (variant.kernel == "window") return plan_band_window(problem, variant);
   if (variant.kernel == "warp") return plan_band_warp_solve(problem, variant);
-  return plan_band_general(problem, variant);
+  if (variant.kernel == "general" && variant.threads > 0) return plan_band_general(problem, variant);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -40,10 +41,17 @@ std::span<const Variant> variants() {
 }
 
 bool supports(const Stream& stream, const Problem& problem, const Variant& variant) {
-  if (variant == Variant{.kernel = "general"}) return is_blas(problem.routine);
-  if (is_blas(problem.routine)) return false;
-  const std::optional<Plan> found = plan(problem, variant);
-  return found && found->grid.scratch_bytes <= stream.max_scratch_bytes;
+  const auto fits = [&](const auto& found) {
+    return found && found->grid.scratch_bytes <= stream.max_scratch_bytes;
+  };
+  return is_blas(problem.routine) ? fits(plan_blas(problem, variant)) : fits(plan(problem, variant));
+}
+
+Variant large_product_variant(const Stream& stream, const Problem& problem) {
+  const Variant suited = problem.n == 1
+                             ? Variant{.kernel = "slices", .threads = 256, .members = 1, .block = 16}
+                             : Variant{.kernel = "staged", .block = 64};
+  return supports(stream, problem, suited) ? suited : Variant{.kernel = "general"};
 }
 
 void run(const Stream& stream, const BandCall& call, const Variant& variant) {
@@ -51,8 +59,9 @@ void run(const Stream& stream, const BandCall& call, const Variant& variant) {
     found->start(stream, found->grid, call, variant);
 }
 
-void run(const Stream& stream, const BlasCall& call, const Variant& /*variant*/) {
-  run_blas_general(stream, call);
+void run(const Stream& stream, const BlasCall& call, const Variant& variant) {
+  if (const std::optional<BlasPlan> found = plan_blas(call.problem, variant))
+    found->start(stream, found->grid, call, variant);
 }
 
 }  // namespace gpu

@@ -12,6 +12,8 @@ namespace gpu {
 
 std::span<const Variant> variants();
 bool supports(const Stream& stream, const Problem& problem, const Variant& variant);
+/// Stands in for a vendor's gemm or gemv.
+Variant large_product_variant(const Stream& stream, const Problem& problem);
 void run(const Stream& stream, const BandCall& call, const Variant& variant);
 void run(const Stream& stream, const BlasCall& call, const Variant& variant);
 

@@ -12,13 +12,16 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
-struct Plan {
+template <class Call>
+struct PlanFor {
   Grid grid;
-  void (*start)(const Stream&, const Grid&, const BandCall&, const Variant&);
+  void (*start)(const Stream&, const Grid&, const Call&, const Variant&);
 };
 
-template <class Kernel>
-void start_kernel(const Stream& stream, const Grid& grid, const BandCall& call, const Variant& variant) {
+using Plan = PlanFor<BandCall>;
+
+template <class Kernel, class Call>
+void start_kernel(const Stream& stream, const Grid& grid, const Call& call, const Variant& variant) {
   launch(stream, grid, Kernel(call, variant));
 }
 
@@ -26,7 +29,7 @@ void start_kernel(const Stream& stream, const Grid& grid, const BandCall& call, 
 template <class Kernel, class... Larger>
 std::optional<Plan> first_fitting(const Problem& problem, const Variant& variant) {
   if (const std::optional<Grid> grid = Kernel::grid(problem, variant))
-    return Plan{*grid, start_kernel<Kernel>};
+    return Plan{*grid, start_kernel<Kernel, BandCall>};
   if constexpr (sizeof...(Larger) > 0) {
     return first_fitting<Larger...>(problem, variant);
   } else {

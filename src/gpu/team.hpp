@@ -3,21 +3,28 @@
 //
 //   BASALT_DEVICE                 marks an inline function that kernels call
 //   warp_size, LaneMask           32 or 64, and an unsigned type with a bit a lane
+//   starts_every_block            whether a grid of under 2^31 blocks is started whole, so that none loops
+//   has_matrix_unit               whether Thread has multiply_accumulate; only device code may depend on it
 //   struct Thread                 the calling thread's place in the launch, with static functions:
 //     rank(), block_size()          within its block
 //     block(), blocks()             within the grid
-//     scratch()                     std::byte* to the block's shared memory, aligned to 16 bytes; a warp
-//     operation sync_block(), sync_warp()     barriers that also order memory shuffle(word, lane) another
-//     lane's std::uint32_t; `lane` counts modulo warp_size ballot(condition)             the LaneMask of the
-//     lanes where it holds warp_max(word)                the largest std::uint32_t of the warp copy_async(to,
-//     from, wanted)  starts copying one T from global to shared memory; writes zeros and reads
-//                                   nothing if not `wanted`
+//     scratch()                     the block's shared memory, aligned to 16 bytes; a warp operation
+//     sync_block(), sync_warp()     barriers that also order memory
+//     shuffle(word, lane)           another lane's std::uint32_t; `lane` counts modulo warp_size
+//     ballot(condition)             the LaneMask of the lanes where it holds
+//     warp_max(word)                the largest std::uint32_t of the warp
+//     copy_async(to, from, wanted)  starts copying one T from global to shared memory; writes zeros and
+//                                   reads nothing if not `wanted`
 //     commit_copies()               closes this thread's current group of copies
-//     wait_copies<Pending>()        completes all but its latest `Pending` groups; others see them after a
-//     sync
+//     wait_copies<Pending>()        completes all but its latest `Pending` groups; others see them after
+//                                   a sync
+//     multiply_accumulate(c0, c1, a0, c2, c3, a1, b)
+//                                   C += A B in double, for a 16 x 4 A and a 4 x 8 B. Lane 4 g + t holds
+//                                   b = B(t, g), a0 = A(g, t), c0 = C(g, 2 t) and c1 = C(g, 2 t + 1);
+//                                   a1, c2 and c3 lie eight rows further down
 //   launch(stream, grid, kernel)  runs `kernel()`, a const call on a trivially copyable object, in each
-//   thread.
-//                                 Kernel::max_threads bounds grid.threads.
+//                                 thread. Kernel::max_threads bounds grid.threads. Kernel::min_blocks, if
+//                                 there is one, asks that so many such blocks fit in a multiprocessor.
 //
 // Every lane of a warp takes part in each warp operation, and only the syncs order memory.
 #pragma once

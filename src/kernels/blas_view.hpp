@@ -61,29 +61,46 @@ BASALT_INLINE T scaled(T factor, T x) {
 
 BASALT_INLINE bool in_triangle(Uplo uplo, Index i, Index j) { return uplo == Uplo::Lower ? i >= j : i <= j; }
 
+/// Entry (i, j) of an A that has one triangle, from `given`: that entry or its mirror image, whichever is
+/// stored.
+template <class T>
+BASALT_INLINE T meaning_in_a(const Problem& problem, T given, Index i, Index j) {
+  const bool is_stored = in_triangle(problem.uplo, i, j);
+  if (is_triangular(problem.routine)) {
+    if (!is_stored) return zero<T>();
+    return problem.diag == Diag::Unit && i == j ? T(RealOf<T>(1)) : given;
+  }
+  if (problem.routine != Routine::Hemm) return given;
+  return i == j ? real_part(given) : conjugate_if(!is_stored, given);
+}
+
 /// Entry (i, j) of A as the product sees it: mirrored in symm and hemm, and with its zeros and ones in trmm
 /// and trsm.
 template <class T>
 BASALT_INLINE T entry_of_a(const Problem& problem, const OperandView<T>& a, Index i, Index j) {
-  if (is_mirrored(problem.routine)) {
-    const bool hermitian = problem.routine == Routine::Hemm;
-    if (!in_triangle(problem.uplo, i, j)) return conjugate_if(hermitian, a(j, i));
-    if (hermitian && i == j) return real_part(a(i, i));
-  } else if (is_triangular(problem.routine)) {
-    if (!in_triangle(problem.uplo, i, j)) return zero<T>();
-    if (problem.diag == Diag::Unit && i == j) return T(RealOf<T>(1));
-  }
-  return a(i, j);
+  if (!has_one_triangle(problem.routine)) return a(i, j);
+  return meaning_in_a(problem, in_triangle(problem.uplo, i, j) ? a(i, j) : a(j, i), i, j);
 }
 
-/// Stores alpha * sum + beta * C(i, j), if the routine writes that entry. Where alpha is 0, `sum` is ignored.
+/// Whether the routine writes entry (i, j) of C.
+BASALT_INLINE bool is_written(const Problem& problem, Index i, Index j) {
+  return !is_rank_k(problem.routine) || in_triangle(problem.uplo, i, j);
+}
+
+/// alpha * sum + beta * old. Where beta is 0, `old` must be 0. Where alpha is 0, `sum` is ignored.
+template <class T>
+BASALT_INLINE T updated(const Problem& problem, T old, bool on_diagonal, T alpha, T sum, T beta) {
+  T result = scaled(beta, old);
+  if (!is_zero(alpha)) result = result + scaled(alpha, sum);
+  return problem.routine == Routine::Herk && on_diagonal ? real_part(result) : result;
+}
+
+/// Updates C(i, j), if the routine writes that entry.
 template <class T>
 BASALT_INLINE void update_entry(const Problem& problem, const OperandView<T>& c, Index i, Index j, T alpha,
                                 T sum, T beta) {
-  if (is_rank_k(problem.routine) && !in_triangle(problem.uplo, i, j)) return;
-  T result = is_zero(beta) ? zero<T>() : scaled(beta, c.stored(i, j));
-  if (!is_zero(alpha)) result = result + scaled(alpha, sum);
-  c.stored(i, j) = problem.routine == Routine::Herk && i == j ? real_part(result) : result;
+  if (!is_written(problem, i, j)) return;
+  c.stored(i, j) = updated(problem, is_zero(beta) ? zero<T>() : c.stored(i, j), i == j, alpha, sum, beta);
 }
 
 /// What trsm divides by. A zero on the diagonal gives NaN.

@@ -49,6 +49,7 @@ struct Meeting {
   std::string_view operation;
   Index arrivals = 0;
   std::array<std::uint32_t, max_warp_size> words{};
+  std::array<Factors, 32> factors{};
 };
 
 class Block {
@@ -114,6 +115,12 @@ class Block {
     return std::span(meeting.words).first(width_);
   }
 
+  std::span<const Factors> gather(const Factors& factors) {
+    const Meeting& meeting = arrive("multiply_accumulate", 0, factors);
+    wait_until(meeting.arrivals, width_);
+    return meeting.factors;
+  }
+
   void copy_async(void* to, const void* from, std::size_t bytes) {
     if (bytes != 4 && bytes != 8 && bytes != Copies::most_bytes)
       fail("copy_async of other than 4, 8 or 16 bytes");
@@ -159,7 +166,7 @@ class Block {
     fault_ = std::make_exception_ptr(Error(Error::Kind::DeviceFailure, fault));
   }
 
-  const Meeting& arrive(std::string_view operation, std::uint32_t word) {
+  const Meeting& arrive(std::string_view operation, std::uint32_t word, const Factors& factors = {}) {
     const Index number = current().warp_operations++;
     Meeting& meeting = meetings_[place.rank / width_][number % (2 * most_lead)];
     if (meeting.number != number) {
@@ -172,6 +179,7 @@ class Block {
                        meeting.operation));
     }
     meeting.words[place.rank & (width_ - 1)] = word;
+    meeting.factors[place.rank % meeting.factors.size()] = factors;
     ++meeting.arrivals;
     if (number % most_lead == most_lead - 1) wait_until(meeting.arrivals, width_);
     return meeting;
@@ -252,6 +260,20 @@ std::uint64_t ballot(bool condition) {
 }
 
 std::uint32_t warp_max(std::uint32_t word) { return std::ranges::max(running->gather("warp_max", word)); }
+
+std::array<double, 4> multiply_accumulate(std::array<double, 4> sums, const Factors& factors) {
+  const std::span lanes = running->gather(factors);
+  const std::size_t lane = place.rank % lanes.size();
+  for (std::size_t term = 0; term < 4; ++term) {
+    const Factors& of_row = lanes[lane / 4 * 4 + term];
+    for (std::size_t side = 0; side < 2; ++side) {
+      const double b = lanes[(lane % 4 * 2 + side) * 4 + term].b;
+      sums[side] += of_row.upper_a * b;
+      sums[2 + side] += of_row.lower_a * b;
+    }
+  }
+  return sums;
+}
 
 void copy_async(void* to, const void* from, std::size_t bytes, bool wanted) {
   running->copy_async(to, wanted ? from : nullptr, bytes);

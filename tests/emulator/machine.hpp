@@ -2,6 +2,7 @@
 // warp runs as far ahead of the others as barriers allow, and so does a lane within its warp.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -41,11 +42,19 @@ struct Place {
 /// Of the GPU thread that is running.
 extern thread_local constinit Place place;
 
+/// A lane's share of the factors of a matrix product.
+struct Factors {
+  double upper_a;
+  double lower_a;
+  double b;
+};
+
 void sync_block();
 void sync_warp();
 std::uint32_t shuffle(std::uint32_t word, int lane);
 std::uint64_t ballot(bool condition);
 std::uint32_t warp_max(std::uint32_t word);
+std::array<double, 4> multiply_accumulate(std::array<double, 4> sums, const Factors& factors);
 void copy_async(void* to, const void* from, std::size_t bytes, bool wanted);
 void commit_copies();
 void wait_copies(int pending);

@@ -1,6 +1,7 @@
 // The platform that gpu/team.hpp describes, on the emulator. The build sets BASALT_EMULATED_WARP_SIZE.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -16,6 +17,9 @@ inline namespace BASALT_TARGET {
 
 inline constexpr int warp_size = BASALT_EMULATED_WARP_SIZE;
 using LaneMask = std::conditional_t<warp_size == 32, std::uint32_t, std::uint64_t>;
+inline constexpr bool starts_every_block = false;
+/// So the two widths between them run both forms of a product.
+inline constexpr bool has_matrix_unit = warp_size == 32;
 
 struct Thread {
   static int rank() { return emulator::place.rank; }
@@ -29,6 +33,15 @@ struct Thread {
   static std::uint32_t shuffle(std::uint32_t word, int lane) { return emulator::shuffle(word, lane); }
   static LaneMask ballot(bool condition) { return static_cast<LaneMask>(emulator::ballot(condition)); }
   static std::uint32_t warp_max(std::uint32_t word) { return emulator::warp_max(word); }
+
+  static void multiply_accumulate(double& c0, double& c1, double a0, double& c2, double& c3, double a1,
+                                  double b) {
+    const std::array sums = emulator::multiply_accumulate({c0, c1, c2, c3}, {a0, a1, b});
+    c0 = sums[0];
+    c1 = sums[1];
+    c2 = sums[2];
+    c3 = sums[3];
+  }
 
   template <class T>
   static void copy_async(T* to, const T* from, bool wanted) {

@@ -1,5 +1,4 @@
-#include "gpu/blas/general.hpp"
-#include "gpu/team.hpp"
+#include "gpu/blas/plans.hpp"
 #include "kernels/blas_general.hpp"
 
 namespace basalt {
@@ -8,29 +7,33 @@ namespace gpu {
 namespace {
 
 template <class T>
-struct GeneralBlas {
+class GeneralBlas {
+ public:
   static constexpr int max_threads = 128;
 
-  BlasCall call;
-  BlasTasks tasks;
+  static std::optional<Grid> grid(const Problem& problem, const Variant& /*variant*/) {
+    const bool needs_one_warp = is_triangular(problem.routine) || problem.m * problem.n <= warp_size;
+    return Grid{BlasTasks(problem).count(), needs_one_warp ? warp_size : max_threads};
+  }
+
+  GeneralBlas(const BlasCall& call, const Variant& /*variant*/) : call_(call), tasks_(call.problem) {}
 
   BASALT_DEVICE void operator()() const {
-    for (Index task = Thread::block(); task < tasks.count(); task += Thread::blocks()) {
-      tasks.run<T>(Block{}, call, task);
+    for (Index task = Thread::block(); task < tasks_.count(); task += Thread::blocks()) {
+      tasks_.run<T>(Block{}, call_, task);
     }
   }
+
+ private:
+  BlasCall call_;
+  BlasTasks tasks_;
 };
 
 }  // namespace
 
-void run_blas_general(const Stream& stream, const BlasCall& call) {
-  const Problem& problem = call.problem;
-  const BlasTasks tasks(problem);
-  const bool needs_one_warp = is_triangular(problem.routine) || problem.m * problem.n <= warp_size;
-  with_value(problem.precision, [&]<class T>() {
-    launch(stream, Grid{tasks.count(), needs_one_warp ? warp_size : GeneralBlas<T>::max_threads},
-           GeneralBlas<T>{call, tasks});
-  });
+std::optional<BlasPlan> plan_blas_general(const Problem& problem, const Variant& variant) {
+  return with_value(problem.precision,
+                    [&]<class T>() { return plan_kernel<GeneralBlas<T>>(problem, variant); });
 }
 
 }  // namespace gpu

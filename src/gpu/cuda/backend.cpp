@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/misuse.hpp"
+#include "gpu/cuda/cublas.hpp"
 #include "gpu/cuda/status.hpp"
 #include "gpu/cuda_devices.hpp"
 #include "gpu/kernels.hpp"
@@ -96,10 +97,17 @@ class CudaBackend final : public Backend {
     return attributes.devicePointer == address;
   }
 
-  [[nodiscard]] std::span<const Variant> variants() const override { return gpu::variants(); }
+  [[nodiscard]] std::span<const Variant> variants() const override {
+    static const std::vector<Variant> all = [] {
+      std::vector<Variant> list(gpu::variants().begin(), gpu::variants().end());
+      list.push_back(Cublas::variant);
+      return list;
+    }();
+    return all;
+  }
 
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
-    return gpu::supports(stream_, problem, variant);
+    return variant == Cublas::variant ? Cublas::supports(problem) : gpu::supports(stream_, problem, variant);
   }
 
   void run(const BandCall& call, const Variant& variant) override {
@@ -109,7 +117,11 @@ class CudaBackend final : public Backend {
 
   void run(const BlasCall& call, const Variant& variant) override {
     const OnDevice scope(device_);
-    gpu::run(stream_, call, variant);
+    if (variant != Cublas::variant) {
+      gpu::run(stream_, call, variant);
+    } else if (!cublas_.run(call)) {
+      gpu::run(stream_, call, gpu::large_product_variant(stream_, call.problem));
+    }
   }
 
  private:
@@ -118,6 +130,7 @@ class CudaBackend final : public Backend {
   Stream stream_;
   int device_;
   bool reads_pageable_memory_;
+  Cublas cublas_{handle()};
 };
 
 }  // namespace

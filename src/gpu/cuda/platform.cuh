@@ -18,6 +18,15 @@ inline namespace BASALT_TARGET {
 inline constexpr int warp_size = 32;
 using LaneMask = std::uint32_t;
 
+inline constexpr bool starts_every_block = true;
+
+// Other devices that have the instruction run it no faster than their few double-precision units.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr bool has_matrix_unit = true;
+#else
+inline constexpr bool has_matrix_unit = false;
+#endif
+
 struct Thread {
   static constexpr LaneMask all_lanes = ~LaneMask{0};
 
@@ -40,6 +49,22 @@ struct Thread {
     return __shfl_sync(all_lanes, word, lane);
   }
   static BASALT_DEVICE LaneMask ballot(bool condition) { return __ballot_sync(all_lanes, condition); }
+
+  static BASALT_DEVICE void multiply_accumulate(double& c0, double& c1, double a0, double& c2, double& c3,
+                                                double a1, double b) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile(
+        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+        : "+d"(c0), "+d"(c1), "+d"(c2), "+d"(c3)
+        : "d"(a0), "d"(a1), "d"(b));
+#else
+    asm volatile(
+        "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%4}, {%6}, {%0,%1};"
+        "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2,%3}, {%5}, {%6}, {%2,%3};"
+        : "+d"(c0), "+d"(c1), "+d"(c2), "+d"(c3)
+        : "d"(a0), "d"(a1), "d"(b));
+#endif
+  }
 
 #if __CUDA_ARCH__ >= 800
   static BASALT_DEVICE std::uint32_t warp_max(std::uint32_t word) {
@@ -78,8 +103,16 @@ struct Thread {
 #endif
 };
 
+/// 0 leaves the number of registers to the compiler.
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::max_threads) enter(const __grid_constant__ Kernel kernel) {
+inline constexpr int min_blocks = 0;
+template <class Kernel>
+  requires(Kernel::min_blocks > 0)
+inline constexpr int min_blocks<Kernel> = Kernel::min_blocks;
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::max_threads, min_blocks<Kernel>)
+    enter(const __grid_constant__ Kernel kernel) {
   kernel();
 }
 

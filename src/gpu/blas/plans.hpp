@@ -1,0 +1,54 @@
+// The GPU schedules of the BLAS routines. Each gives no plan for a problem that it cannot run.
+#pragma once
+
+#include <vector>
+
+#include "gpu/plan.hpp"
+#include "kernels/value.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace gpu {
+
+using BlasPlan = PlanFor<BlasCall>;
+
+void list_blas_variants(std::vector<Variant>& all);
+
+/// Hands the problem to the schedule that the variant names.
+std::optional<BlasPlan> plan_blas(const Problem& problem, const Variant& variant);
+
+/// A block a tile of C, in place in global memory. Takes any call.
+std::optional<BlasPlan> plan_blas_general(const Problem& problem, const Variant& variant);
+
+/// A thread for `block` entries of a row of C. For tiny products, rank-one updates and copies.
+std::optional<BlasPlan> plan_entry_product(const Problem& problem, const Variant& variant);
+std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& variant);
+
+/// Products with one column. Threads share each sum, about `block` terms each, in `members` rows at once.
+std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Variant& variant);
+
+/// A warp a tile of C, about `block` square, with its factors straight from global memory.
+std::optional<BlasPlan> plan_warp_product(const Problem& problem, const Variant& variant);
+
+/// trmm and trsm with a warp for about `block` columns, a tile at a time.
+std::optional<BlasPlan> plan_warp_triangular(const Problem& problem, const Variant& variant);
+
+/// trmm and trsm with a thread a column. For tiny triangles.
+std::optional<BlasPlan> plan_column_triangular(const Problem& problem, const Variant& variant);
+
+/// A block a tile of C with `block` rows, whose factors pass through shared memory.
+std::optional<BlasPlan> plan_block_product(const Problem& problem, const Variant& variant);
+
+/// A block a tile of about `block` x `block` entries, turned in shared memory.
+std::optional<BlasPlan> plan_block_transpose(const Problem& problem, const Variant& variant);
+
+template <class Kernel>
+std::optional<BlasPlan> plan_kernel(const Problem& problem, const Variant& variant) {
+  const std::optional<Grid> grid = Kernel::grid(problem, variant);
+  if (!grid) return std::nullopt;
+  return BlasPlan{*grid, start_kernel<Kernel, BlasCall>};
+}
+
+}  // namespace gpu
+}  // namespace BASALT_TARGET
+}  // namespace basalt
