@@ -104,7 +104,8 @@ Operand BlasRequest::vector(const ArrayNames& names, Arrays row, Access access) 
   const bool may_repeat =
       call_.problem.routine == Routine::Copy && (access != Access::Write || row.columns == 1);
   if (increment == 0 && !may_repeat) refuse(to_string(call_.problem.routine), names.ld, 0, "not be 0");
-  row.ld = std::max<Index>(std::abs(std::max(increment, -std::numeric_limits<Index>::max())), 1);
+  if (access != Access::None) check_.steps(names.ld, increment, row.columns, row.element_bytes);
+  row.ld = access == Access::None ? 1 : std::max<Index>(std::abs(increment), 1);
   check_.arrays(names, row, "1", access);
   if (increment < 0 && access != Access::None) {
     row.members = row.members.shifted((row.columns - 1) * row.ld, row.element_bytes);
@@ -119,6 +120,18 @@ Scalars BlasRequest::scalars(std::string_view name, const Scalars& given, std::s
   if (given.is_per_member() && has_work()) check_.values(name, given.members(), bytes, host_alignment);
   call_.problem.per_member_scalars = call_.problem.per_member_scalars || given.is_per_member();
   return given;
+}
+
+/// Operands may lie in each other's padding, so only a common first entry proves that they overlap. An output
+/// that is its own input is harmless in a copy alone.
+void BlasRequest::check_apart_from_inputs(std::string_view name, const Members& output) const {
+  const Routine routine = call_.problem.routine;
+  for (const NamedMembers& input : inputs_) {
+    if (input.name.empty() || routine == Routine::Copy) return;
+    if (input.members.base() == output.base() && input.members.offset() == output.offset()) {
+      refuse(to_string(routine), name, output.base(), fmt::format("differ from the input {}", input.name));
+    }
+  }
 }
 
 void BlasRequest::note_addressing(const Members& members) {

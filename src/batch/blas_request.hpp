@@ -1,6 +1,7 @@
 #pragma once
 
-#include <type_traits>
+#include <array>
+#include <string_view>
 
 #include "batch/check.hpp"
 
@@ -43,10 +44,13 @@ class BlasRequest {
 
   template <class View>
   Operand input(const ArrayNames& names, const View& view) {
+    if (reads_inputs())
+      inputs_.at(inputs_.front().name.empty() ? 0 : 1) = {names.array, Members(view.members)};
     return operand(names, view, reads_inputs() ? Access::Read : Access::None);
   }
   template <class View>
   Operand output(const ArrayNames& names, const View& view) {
+    check_apart_from_inputs(names.array, Members(view.members));
     return operand(names, view, has_work() ? Access::Write : Access::None);
   }
 
@@ -55,6 +59,11 @@ class BlasRequest {
   void run(const Operand& output);
 
  private:
+  struct NamedMembers {
+    std::string_view name;
+    Members members;
+  };
+
   template <class T>
   Operand operand(const ArrayNames& names, const MatrixBatch<T>& view, Access access) {
     return matrix(names, {view.members, view.rows, view.columns, view.ld}, access);
@@ -68,6 +77,7 @@ class BlasRequest {
   /// `row` holds the vector as one row, with the increment for `ld`. The result is a column.
   Operand vector(const ArrayNames& names, Arrays row, Access access);
   Scalars scalars(std::string_view name, const Scalars& given, std::size_t bytes, std::size_t host_alignment);
+  void check_apart_from_inputs(std::string_view name, const Members& output) const;
   void note_addressing(const Members& members);
   void move_to_left_side();
 
@@ -79,6 +89,7 @@ class BlasRequest {
   const Queue& queue_;
   Check check_;
   BlasCall call_;
+  std::array<NamedMembers, 2> inputs_;
 };
 
 }  // namespace basalt

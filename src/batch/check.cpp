@@ -53,22 +53,23 @@ void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_vi
   const bool is_empty = arrays.rows == 0 || arrays.columns == 0 || count_ <= 0 || access == Access::None;
   const bool is_strided = arrays.members.layout() == Layout::Strided;
   if (!is_empty) {
-    if (!addressable(1, arrays.offset, arrays.element_bytes)) {
-      refuse(to_string(routine_), names.offset, arrays.offset, "keep a member within the address space");
-    }
+    steps(names.offset, arrays.offset, 1, arrays.element_bytes);
     pointer(names.array, arrays.members.base(),
             is_strided ? alignment(arrays.element_bytes, arrays.host_alignment) : alignof(void*));
   }
   at_least(names.ld, arrays.ld, std::max<Index>(arrays.rows, 1), rows_meaning);
   if (is_empty) return;
-  if (!addressable(arrays.columns, arrays.ld, arrays.element_bytes)) {
-    refuse(to_string(routine_), names.ld, arrays.ld, "keep a member within the address space");
-  }
+  steps(names.ld, arrays.ld, arrays.columns, arrays.element_bytes);
   if (is_strided) {
     strides(names, arrays, access);
   } else if (on_host_) {
     host_pointers(names.array, arrays.members, access);
   }
+}
+
+void Check::steps(std::string_view argument, Index step, Index times, std::size_t element_bytes) const {
+  if (addressable(times, step, element_bytes)) return;
+  refuse(to_string(routine_), argument, step, "keep a member within the address space");
 }
 
 void Check::values(std::string_view argument, const void* address, std::size_t bytes,

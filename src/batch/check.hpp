@@ -82,6 +82,8 @@ class Check {
   /// The count, pointer, leading dimension and stride. `rows_meaning` names the least leading dimension.
   void arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
               Access access) const;
+  /// A leading dimension, increment or offset, of which a member takes `times`.
+  void steps(std::string_view argument, Index step, Index times, std::size_t element_bytes) const;
   /// An array with a value for each member.
   void values(std::string_view argument, const void* address, std::size_t bytes,
               std::size_t host_alignment) const;
