@@ -8,7 +8,13 @@
                               double* b, int64_t ldb, int64_t stride_b, int32_t* info, int64_t count);
      int basalt_dgbsv_batched(basalt_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t nrhs,
                               double* const* ab, int64_t ldab, int32_t* const* ipiv,
-                              double* const* b, int64_t ldb, int32_t* info, int64_t count); */
+                              double* const* b, int64_t ldb, int32_t* info, int64_t count);
+
+   A BLAS routine also has a function without a suffix, for one problem, and _strided_per_member and
+   _batched_per_member, whose alpha and beta are arrays on the device:
+
+     int basalt_dgeru(basalt_queue queue, int64_t m, int64_t n, double alpha, const double* x, int64_t incx,
+                      const double* y, int64_t incy, double* a, int64_t lda); */
 #pragma once
 
 /* NOLINTBEGIN(modernize-*): this is also C. */
@@ -58,7 +64,7 @@ BASALT_API int basalt_free(basalt_queue queue, void* memory);
 /* Copies `count` bytes in queue order. Each side is host memory or memory of the queue's device. */
 BASALT_API int basalt_copy(basalt_queue queue, const void* from, void* to, int64_t count);
 
-#define BASALT_DECLARE(name, routine, T, layout) BASALT_API BASALT_SIGNATURE(name, routine, T, layout);
+#define BASALT_DECLARE(...) BASALT_API BASALT_SIGNATURE(__VA_ARGS__);
 BASALT_FOR_EACH_FUNCTION(BASALT_DECLARE)
 #undef BASALT_DECLARE
 

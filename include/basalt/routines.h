@@ -4,51 +4,127 @@
 
 /* clang-format off */
 
-/* A routine's arguments between the queue and the count, for scalar type T:
-     FORM##_VALUE(type, name)     one argument
-     FORM##_MATRICES(type, name)  a batch of arrays, with a leading dimension called ld<name>
-     FORM##_VECTORS(type, name)   a batch of arrays without one
-   In a strided call, each batch is followed by stride_<name>. */
+/* A routine's arguments between the queue and the count. T is its scalar type, S the type of alpha and beta, and
+   R the type that they have in herk.
+     FORM##_VALUE(type, name)         one argument
+     FORM##_ARRAYS(type, name, step)  a batch of arrays, then their leading dimension or increment
+     FORM##_VECTORS(type, name)       a batch of arrays without either
+   In a strided call, each batch ends with stride_<name>. */
 
-#define BASALT_ARGUMENTS_OF_gbtrf(FORM, T)                                                                  \
+#define BASALT_ARGUMENTS_OF_gbtrf(FORM, T, S, R)                                                            \
   FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, kl) FORM##_VALUE(int64_t, ku)     \
-  FORM##_MATRICES(T, ab) FORM##_VECTORS(int32_t, ipiv) FORM##_VALUE(int32_t*, info)
+  FORM##_ARRAYS(T, ab, ldab) FORM##_VECTORS(int32_t, ipiv) FORM##_VALUE(int32_t*, info)
 
-#define BASALT_ARGUMENTS_OF_gbtrs(FORM, T)                                                                  \
+#define BASALT_ARGUMENTS_OF_gbtrs(FORM, T, S, R)                                                            \
   FORM##_VALUE(char, trans)                                                                                 \
   FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, kl) FORM##_VALUE(int64_t, ku) FORM##_VALUE(int64_t, nrhs)  \
-  FORM##_MATRICES(const T, ab) FORM##_VECTORS(const int32_t, ipiv) FORM##_MATRICES(T, b)                    \
+  FORM##_ARRAYS(const T, ab, ldab) FORM##_VECTORS(const int32_t, ipiv) FORM##_ARRAYS(T, b, ldb)             \
   FORM##_VALUE(int32_t*, info)
 
-#define BASALT_ARGUMENTS_OF_gbsv(FORM, T)                                                                   \
+#define BASALT_ARGUMENTS_OF_gbsv(FORM, T, S, R)                                                             \
   FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, kl) FORM##_VALUE(int64_t, ku) FORM##_VALUE(int64_t, nrhs)  \
-  FORM##_MATRICES(T, ab) FORM##_VECTORS(int32_t, ipiv) FORM##_MATRICES(T, b) FORM##_VALUE(int32_t*, info)
+  FORM##_ARRAYS(T, ab, ldab) FORM##_VECTORS(int32_t, ipiv) FORM##_ARRAYS(T, b, ldb)                         \
+  FORM##_VALUE(int32_t*, info)
 
-/* Expands FUNCTION(name, routine, T, layout) for every C function that runs a routine. */
-#define BASALT_FOR_EACH_FUNCTION(FUNCTION)  \
-  BASALT_IN_EACH_PRECISION(FUNCTION, gbtrf) \
-  BASALT_IN_EACH_PRECISION(FUNCTION, gbtrs) \
-  BASALT_IN_EACH_PRECISION(FUNCTION, gbsv)
+#define BASALT_ARGUMENTS_OF_gemm(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, transa) FORM##_VALUE(char, transb)                                                     \
+  FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, k)                                \
+  FORM##_VALUE(S, alpha) FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(const T, b, ldb)                      \
+  FORM##_VALUE(S, beta) FORM##_ARRAYS(T, c, ldc)
 
-#define BASALT_IN_EACH_PRECISION(FUNCTION, routine)                 \
-  BASALT_IN_EACH_LAYOUT(FUNCTION, routine, s, float)                \
-  BASALT_IN_EACH_LAYOUT(FUNCTION, routine, d, double)               \
-  BASALT_IN_EACH_LAYOUT(FUNCTION, routine, c, basalt_complex_float) \
-  BASALT_IN_EACH_LAYOUT(FUNCTION, routine, z, basalt_complex_double)
+#define BASALT_ARGUMENTS_OF_gemv(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n)                               \
+  FORM##_VALUE(S, alpha) FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(const T, x, incx)                     \
+  FORM##_VALUE(S, beta) FORM##_ARRAYS(T, y, incy)
 
-#define BASALT_IN_EACH_LAYOUT(FUNCTION, routine, letter, T)         \
-  FUNCTION(basalt_##letter##routine##_strided, routine, T, STRIDED) \
-  FUNCTION(basalt_##letter##routine##_batched, routine, T, BATCHED)
+#define BASALT_ARGUMENTS_OF_geru(FORM, T, S, R)                                                             \
+  FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_VALUE(S, alpha)                                  \
+  FORM##_ARRAYS(const T, x, incx) FORM##_ARRAYS(const T, y, incy) FORM##_ARRAYS(T, a, lda)
+#define BASALT_ARGUMENTS_OF_gerc BASALT_ARGUMENTS_OF_geru
+
+#define BASALT_ARGUMENTS_OF_symm(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, side) FORM##_VALUE(char, uplo) FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n)       \
+  FORM##_VALUE(S, alpha) FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(const T, b, ldb)                      \
+  FORM##_VALUE(S, beta) FORM##_ARRAYS(T, c, ldc)
+#define BASALT_ARGUMENTS_OF_hemm BASALT_ARGUMENTS_OF_symm
+
+#define BASALT_ARGUMENTS_OF_syrk(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, uplo) FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, k)      \
+  FORM##_VALUE(S, alpha) FORM##_ARRAYS(const T, a, lda) FORM##_VALUE(S, beta) FORM##_ARRAYS(T, c, ldc)
+#define BASALT_ARGUMENTS_OF_herk(FORM, T, S, R) BASALT_ARGUMENTS_OF_syrk(FORM, T, R, R)
+
+#define BASALT_ARGUMENTS_OF_trmm(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, side) FORM##_VALUE(char, uplo) FORM##_VALUE(char, transa) FORM##_VALUE(char, diag)     \
+  FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n)                                                         \
+  FORM##_VALUE(S, alpha) FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(T, b, ldb)
+#define BASALT_ARGUMENTS_OF_trsm BASALT_ARGUMENTS_OF_trmm
+
+#define BASALT_ARGUMENTS_OF_copy(FORM, T, S, R)                                                             \
+  FORM##_VALUE(int64_t, n) FORM##_ARRAYS(const T, x, incx) FORM##_ARRAYS(T, y, incy)
+
+#define BASALT_ARGUMENTS_OF_copy_offset(FORM, T, S, R)                                                      \
+  FORM##_VALUE(int64_t, n) FORM##_ARRAYS(const T, x, incx) FORM##_VALUE(int64_t, offset_x)                  \
+  FORM##_ARRAYS(T, y, incy) FORM##_VALUE(int64_t, offset_y)
+
+#define BASALT_ARGUMENTS_OF_transpose(FORM, T, S, R)                                                        \
+  FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n)                               \
+  FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(T, b, ldb)
+
+#define BASALT_ARGUMENTS_OF_transpose_in_place(FORM, T, S, R)                                               \
+  FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, n) FORM##_ARRAYS(T, a, lda)
+
+/* Expands FUNCTION(name, routine, layout, T, S, R) for every C function that runs a routine. */
+#define BASALT_FOR_EACH_FUNCTION(FUNCTION)                                  \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbtrf)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbtrs)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbsv)                  \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, gemm)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, gemv)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, geru)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, gerc)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, symm)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, hemm)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, syrk)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, herk)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, trmm)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, trsm)          \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_SINGLE, copy)              \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_SINGLE, copy_offset)       \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_SINGLE, transpose)         \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_SINGLE, transpose_in_place)
+
+#define BASALT_IN_EACH_PRECISION(FUNCTION, FAMILY, routine)                 \
+  FAMILY(FUNCTION, basalt_s##routine, routine, float, float)                \
+  FAMILY(FUNCTION, basalt_d##routine, routine, double, double)              \
+  FAMILY(FUNCTION, basalt_c##routine, routine, basalt_complex_float, float) \
+  FAMILY(FUNCTION, basalt_z##routine, routine, basalt_complex_double, double)
+
+/* The functions that a routine has in one precision. Each family includes the one before. */
+#define BASALT_BATCHES(FUNCTION, stem, routine, T, Real)                             \
+  FUNCTION(stem##_strided, routine, STRIDED, T, T, Real)                             \
+  FUNCTION(stem##_batched, routine, BATCHED, T, T, Real)
+#define BASALT_ALSO_SINGLE(FUNCTION, stem, routine, T, Real)                         \
+  BASALT_BATCHES(FUNCTION, stem, routine, T, Real)                                   \
+  FUNCTION(stem, routine, SINGLE, T, T, Real)
+#define BASALT_ALSO_PER_MEMBER(FUNCTION, stem, routine, T, Real)                     \
+  BASALT_ALSO_SINGLE(FUNCTION, stem, routine, T, Real)                               \
+  FUNCTION(stem##_strided_per_member, routine, STRIDED, T, const T*, const Real*)    \
+  FUNCTION(stem##_batched_per_member, routine, BATCHED, T, const T*, const Real*)
 
 /* The forms that make a C parameter list. */
-#define BASALT_STRIDED_VALUE(type, name)    type name,
-#define BASALT_STRIDED_MATRICES(type, name) type* name, int64_t ld##name, int64_t stride_##name,
-#define BASALT_STRIDED_VECTORS(type, name)  type* name, int64_t stride_##name,
-#define BASALT_BATCHED_VALUE(type, name)    type name,
-#define BASALT_BATCHED_MATRICES(type, name) type* const* name, int64_t ld##name,
-#define BASALT_BATCHED_VECTORS(type, name)  type* const* name,
+#define BASALT_SINGLE_VALUE(type, name)         , type name
+#define BASALT_SINGLE_ARRAYS(type, name, step)  , type* name, int64_t step
+#define BASALT_SINGLE_COUNT
+#define BASALT_STRIDED_VALUE(type, name)        , type name
+#define BASALT_STRIDED_ARRAYS(type, name, step) , type* name, int64_t step, int64_t stride_##name
+#define BASALT_STRIDED_VECTORS(type, name)      , type* name, int64_t stride_##name
+#define BASALT_STRIDED_COUNT                    , int64_t count
+#define BASALT_BATCHED_VALUE(type, name)        , type name
+#define BASALT_BATCHED_ARRAYS(type, name, step) , type* const* name, int64_t step
+#define BASALT_BATCHED_VECTORS(type, name)      , type* const* name
+#define BASALT_BATCHED_COUNT                    , int64_t count
 
-#define BASALT_SIGNATURE(name, routine, T, layout) \
-  int name(basalt_queue queue, BASALT_ARGUMENTS_OF_##routine(BASALT_##layout, T) int64_t count)
+#define BASALT_SIGNATURE(name, routine, layout, T, S, R) \
+  int name(basalt_queue queue BASALT_ARGUMENTS_OF_##routine(BASALT_##layout, T, S, R) BASALT_##layout##_COUNT)
 
 /* clang-format on */

@@ -7,17 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support.h"
+
 enum { skipped = 77, n = 3, kl = 1, ku = 1, ldab = 5, ldb = 4, count = 2 };
 enum { stride_ab = ldab * n + 1, stride_ipiv = n + 2, stride_b = ldb + 2 };
-
-static int failures = 0;
-
-static void expect(int holds, const char* condition, int line) {
-  if (holds) return;
-  ++failures;
-  printf("line %d: %s is false (last error: %s)\n", line, condition, basalt_last_error());
-}
-#define EXPECT(condition) expect(condition, #condition, __LINE__)
 
 /* Every pivot is a power of two, so all arithmetic is exact. Member k is `unit` * 2^k times this matrix. */
 static const double matrix[n][n] = {{1, 1, 0}, {2, 0, 4}, {0, 2, -2}};
@@ -35,17 +28,6 @@ static double complex right_hand_side(char trans, double complex unit, int membe
     sum += (trans == 'C' ? conj(a) : a) * solution[j];
   }
   return sum;
-}
-
-static void* allocate(basalt_queue queue, int64_t size) {
-  void* memory = NULL;
-  EXPECT(basalt_allocate(queue, size, &memory) == BASALT_SUCCESS);
-  return memory;
-}
-
-static void copy(basalt_queue queue, const void* from, void* to, int64_t size) {
-  EXPECT(basalt_copy(queue, from, to, size) == BASALT_SUCCESS);
-  EXPECT(basalt_queue_sync(queue) == BASALT_SUCCESS);
 }
 
 /* Defines test_<p>, which calls all six functions of one precision. All arrays lie in one struct. */
@@ -114,11 +96,6 @@ DEFINE_TEST(s, float, 1)
 DEFINE_TEST(d, double, 1)
 DEFINE_TEST(c, float complex, 1 + I)
 DEFINE_TEST(z, double complex, 1 + I)
-
-/* Each call spoils its `bad`-th argument. */
-#define SIZE(position, good) (bad == (position) ? -1 : (good))
-#define STRIDE(position, good) (bad == (position) ? 0 : (good))
-#define POINTER(position, good) (bad == (position) ? NULL : (good))
 
 static int spoilt_gbsv_strided(int bad, basalt_queue q, Batch_d* x) {
   return basalt_dgbsv_strided(POINTER(1, q), SIZE(2, n), SIZE(3, kl), SIZE(4, ku), SIZE(5, 1),
@@ -189,8 +166,9 @@ int main(int argc, char** argv) {
   test_c(queue);
   test_z(queue);
   test_bad_arguments(queue);
+  test_blas(queue);
   test_queue_functions(queue);
   test_last_error_is_per_thread();
   EXPECT(basalt_queue_destroy(queue) == BASALT_SUCCESS);
-  return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+  return failures() == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
