@@ -6,14 +6,15 @@ add_subdirectory(emulator)
 
 # support/ serves every family of routines. A family's folder has its generators, oracle and tests.
 add_executable(basalt-tests
-  support/device_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
+  support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
   core/buffer_test.cpp core/queue_test.cpp
   emulator/machine_test.cpp
   band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp
   band/failures_test.cpp band/isolation_test.cpp band/limits_test.cpp band/misuse_test.cpp
   band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
   blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
-  blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp)
+  blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp
+  blas/values_test.cpp blas/views_test.cpp)
 target_include_directories(basalt-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt-tests PRIVATE
   basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
@@ -21,7 +22,7 @@ target_link_libraries(basalt-tests PRIVATE
 
 get_property(has_cuda GLOBAL PROPERTY BASALT_HAS_CUDA)
 if(TARGET CUDA::cudart_static AND has_cuda)
-  target_sources(basalt-tests PRIVATE cuda/runtime_test.cpp)
+  target_sources(basalt-tests PRIVATE cuda/blas_test.cpp cuda/runtime_test.cpp)
   target_link_libraries(basalt-tests PRIVATE CUDA::cudart_static)
 endif()
 

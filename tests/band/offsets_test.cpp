@@ -1,82 +1,16 @@
 // Leading dimensions and strides whose offsets do not fit in 32 bits.
-#include <sys/mman.h>
-
-#include <memory>
-
 #include "band/fixture.hpp"
+#include "support/far_arrays.hpp"
 
 namespace basalt::test {
 namespace {
 
-constexpr Index reach = Index{1} << 31;
 constexpr Index count = 3;
-/// In elements: more than any of the members here, or its columns, needs.
-constexpr Index slot = 4096;
-
-/// Null if there is no room. Host memory takes up only the pages that are touched.
-std::shared_ptr<std::byte> huge_array(const Queue& queue, bool on_gpu, Index bytes) {
-  if (!on_gpu) {
-    void* pages =
-        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages == MAP_FAILED) return nullptr;
-    return {static_cast<std::byte*>(pages), [bytes](std::byte* first) { munmap(first, bytes); }};
-  }
-  try {
-    const auto buffer = std::make_shared<Buffer<std::byte>>(queue, bytes);
-    return {buffer, buffer->data()};
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::OutOfMemory) throw;
-    return nullptr;
-  }
-}
-
-enum class Spread : char { Columns, Members, MembersBackwards };
-
-/// An argument that is spread over 2^31 elements, with a packed twin that it is copied from and to.
-class FarArrays {
- public:
-  FarArrays(const ArrayArgument& packed, Index element_bytes, std::byte* first, Spread spread)
-      : packed_(packed), far_(packed), element_bytes_(element_bytes), columns_(packed.stride / packed.ld) {
-    far_.base = first;
-    if (spread == Spread::Columns && columns_ > 1) {
-      far_.ld = reach / (columns_ - 1) + 1;
-      far_.stride = packed.ld;
-    } else if (spread != Spread::Columns) {
-      far_.stride = reach / (count - 1) + 1;
-    }
-    if (spread == Spread::MembersBackwards) {
-      far_.base += (count - 1) * far_.stride * element_bytes;
-      far_.stride = -far_.stride;
-    }
-  }
-
-  [[nodiscard]] const ArrayArgument& argument() const { return far_; }
-  void scatter(const Queue& queue) const { copy_members(queue, packed_, far_); }
-  void gather(const Queue& queue) const { copy_members(queue, far_, packed_); }
-
- private:
-  void copy_members(const Queue& queue, const ArrayArgument& from, const ArrayArgument& to) const {
-    const Index columns_a_copy = from.ld == to.ld ? columns_ : 1;
-    for (Index member = 0; member < count; ++member) {
-      for (Index j = 0; j < columns_; j += columns_a_copy) {
-        const auto column = [&](const ArrayArgument& array) {
-          return array.base + (member * array.stride + j * array.ld) * element_bytes_;
-        };
-        copy(queue, column(from), column(to), columns_a_copy * packed_.ld * element_bytes_);
-      }
-    }
-  }
-
-  ArrayArgument packed_;
-  ArrayArgument far_;
-  Index element_bytes_;
-  Index columns_;
-};
+constexpr Index slot = FarArrays::slot;
 
 class OffsetTest : public BandTest {
  protected:
-  /// The three arguments share `memory`. Each keeps to its own slot, because every step is near a power of
-  /// two.
+  /// The three arguments share `memory`, each in its own slot.
   void check_spread(std::byte* memory, Call call, const Shape& shape, Spread spread) {
     const Index element_bytes = Arithmetic(precision()).element_bytes;
     const std::vector<BandSystem> systems = random_systems(call, shape, 3, count);
@@ -107,9 +41,9 @@ class OffsetTest : public BandTest {
 BASALT_SUITE(BandOffsets, OffsetTest, "");
 
 TEST_P(BandOffsets, ReachPast32Bits) {
-  const Index bytes = (reach + 3 * slot) * Arithmetic(precision()).element_bytes;
-  const std::shared_ptr<std::byte> memory = huge_array(queue(), is_cuda(), bytes);
-  if (!memory) GTEST_SKIP() << "no room for " << bytes << " bytes";
+  const std::shared_ptr<std::byte> memory =
+      FarArrays::memory(queue(), is_cuda(), Arithmetic(precision()).element_bytes);
+  if (!memory) GTEST_SKIP() << "no room for 2^31 elements";
   for (const Spread spread : {Spread::Columns, Spread::Members, Spread::MembersBackwards}) {
     for (const Call call : std::span(band_calls).first(4)) {
       check_spread(memory.get(), call, square(3, 1, 1), spread);

@@ -1,11 +1,9 @@
 // The ends of the exponent range. LAPACK is wrong on some of these, so the answers are known by hand.
-#ifdef __SSE__
-#include <pmmintrin.h>
-#endif
 
 #include <numeric>
 
 #include "band/fixture.hpp"
+#include "support/flush_to_zero.hpp"
 
 namespace basalt::test {
 namespace {
@@ -119,19 +117,6 @@ TEST_P(BandScales, RandomMatricesNearBothEnds) {
 #ifdef __SSE__
 BASALT_SUITE(BandFlushToZero, ScaleTest, "cpu");
 
-constexpr unsigned flush_bits = _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
-
-/// Sets the bits that -ffast-math sets, on each of OpenMP's threads. Returns how many had others than `old`.
-int exchange_flush_bits(unsigned old, unsigned bits) {
-  int surprises = 0;
-#pragma omp parallel reduction(+ : surprises)
-  {
-    surprises += (_mm_getcsr() & flush_bits) == old ? 0 : 1;
-    _mm_setcsr((_mm_getcsr() & ~flush_bits) | bits);
-  }
-  return surprises;
-}
-
 TEST_P(BandFlushToZero, IsClearedAndRestored) {
   for (const Shape& shape : even_shapes()) {
     for (const Call call : {Call{Routine::Gbsv}, random().pick(band_calls)}) {
@@ -143,10 +128,7 @@ TEST_P(BandFlushToZero, IsClearedAndRestored) {
       DeviceJob on_device(queue(), precision(), job);
       for_each_variant(job.problem(precision()), "flushing to zero", [&](const Queue& queue) {
         on_device.upload();
-        exchange_flush_bits(0, flush_bits);
-        on_device.arguments().call(queue);
-        const int changed = exchange_flush_bits(flush_bits, 0);
-        require(changed == 0, "{} threads did not get their flush-to-zero back", changed);
+        while_flushing_to_zero([&] { on_device.arguments().call(queue); });
         require_blocks_solved(precision(), call, on_device.download().front());
       });
     }

@@ -60,6 +60,12 @@ void BlasTest::check(const BlasJob& job, const OutputCheck& check_output) {
   });
 }
 
+void BlasTest::require_right(const BlasJob& job, const std::vector<Matrix>& outputs) {
+  for (std::size_t member = 0; member < outputs.size(); ++member) {
+    BlasOracle(precision(), job.options, job.members[member]).require_right(outputs[member]);
+  }
+}
+
 Number BlasTest::random_scalar(const Options& options) {
   const Number scalar = random().number();
   return options.routine == Routine::Herk ? scalar.real() : scalar;
@@ -117,11 +123,13 @@ std::vector<Sizes> BlasTest::typical_sizes() {
 }
 
 bool BlasTest::takes_turn(const Options& options, const Sizes& sizes) {
-  if (!is_emulated()) return true;
   constexpr Index most_work = 300'000;
-  const int turns = GetParam().backend == "emulated32" ? 4 : 12;
-  const auto own = static_cast<int>(std::string_view("sdcz").find(static_cast<char>(precision())));
-  return work_of(options, sizes) <= most_work && turn_++ % turns == own;
+  return !is_emulated() || (work_of(options, sizes) <= most_work && takes_share());
+}
+
+bool BlasTest::takes_share() {
+  const int shares = GetParam().backend == "emulated64" ? 12 : 4;
+  return turn_++ % shares == static_cast<int>(std::string_view("sdcz").find(static_cast<char>(precision())));
 }
 
 }  // namespace basalt::test

@@ -17,6 +17,7 @@ class BlasTest : public BackendTest {
   /// Runs a job with every variant, and judges each member by the oracle or by `check_output`.
   void check(const BlasJob& job);
   void check(const BlasJob& job, const OutputCheck& check_output);
+  static void require_right(const BlasJob& job, const std::vector<Matrix>& outputs);
 
   /// Random data, packed, with one alpha and one beta that are neither 0 nor 1.
   BlasJob plain_job(const Options& options, const Sizes& sizes, Index count = 3);
@@ -30,6 +31,8 @@ class BlasTest : public BackendTest {
   static std::vector<Sizes> typical_sizes();
   /// The emulator is slow, so its targets take turns at a sweep's cases and leave out the largest.
   bool takes_turn(const Options& options, const Sizes& sizes);
+  /// The same on every back end, for costly cases in which the precision matters little.
+  bool takes_share();
 
  private:
   int turn_ = 0;

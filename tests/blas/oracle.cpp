@@ -27,14 +27,6 @@ struct Array {
   int ld;
 };
 
-Matrix transposed(const Matrix& a, bool conjugate) {
-  Matrix result(a.columns(), a.rows());
-  for (Index j = 0; j < a.columns(); ++j) {
-    for (Index i = 0; i < a.rows(); ++i) result(j, i) = conjugate ? std::conj(a(i, j)) : a(i, j);
-  }
-  return result;
-}
-
 /// trsm is given trmm's result.
 Matrix output_of(const Options& options, BlasMember member) {
   const Array a(member.a);

@@ -1,58 +1,12 @@
 // How a CUDA queue gets along with its caller's streams, graphs, memory and current device.
-#include <cuda_runtime_api.h>
-
-#include <chrono>
-#include <future>
-#include <memory>
-#include <type_traits>
-
 #include "band/fixture.hpp"
+#include "cuda/stream_fixture.hpp"
 
 namespace basalt::test {
 namespace {
 
-void succeed(cudaError_t status) { require(status == cudaSuccess, "CUDA: {}", cudaGetErrorString(status)); }
-
-template <class Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
-
-/// Holds up a stream for as long as it lives. The time-out turns a call that waits into a failure.
-class Gate {
- public:
-  explicit Gate(cudaStream_t stream) : stream_(stream) {
-    const auto wait = [](void* opened) {
-      static_cast<std::future<void>*>(opened)->wait_for(std::chrono::seconds(2));
-    };
-    succeed(cudaLaunchHostFunc(stream, wait, &opened_));
-  }
-  Gate(const Gate&) = delete;
-  Gate& operator=(const Gate&) = delete;
-  ~Gate() {
-    open_.set_value();
-    cudaStreamSynchronize(stream_);
-  }
-
- private:
-  cudaStream_t stream_;
-  std::promise<void> open_;
-  std::future<void> opened_ = open_.get_future();
-};
-
-class StreamTest : public BandTest {
+class StreamTest : public OnOwnStream<BandTest> {
  protected:
-  void SetUp() override {
-    BandTest::SetUp();
-    if (IsSkipped()) return;
-    cudaStream_t stream = nullptr;
-    succeed(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    stream_.reset(stream);
-    use_queue(Queue::cuda(stream));
-  }
-  /// The queue must go before its stream.
-  void TearDown() override { use_queue(Queue(nullptr)); }
-
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
-
   BandJob random_gbsv(const Shape& shape, Index count) {
     BandJob job = job_for({Routine::Gbsv}, random_systems({Routine::Gbsv}, shape, 1, 1));
     job.count = count;
@@ -67,20 +21,6 @@ class StreamTest : public BandTest {
           cudaMemcpyAsync((to.*array).base, (from.*array).base, bytes, cudaMemcpyDeviceToDevice, stream()));
     }
   }
-
-  Owned<cudaGraphExec_t> capture(const std::function<void()>& enqueue) const {
-    succeed(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
-    EXPECT_NO_THROW(enqueue());
-    cudaGraph_t graph = nullptr;
-    succeed(cudaStreamEndCapture(stream(), &graph));
-    const Owned<cudaGraph_t> owner(graph, cudaGraphDestroy);
-    cudaGraphExec_t executable = nullptr;
-    succeed(cudaGraphInstantiateWithFlags(&executable, graph, 0));
-    return {executable, cudaGraphExecDestroy};
-  }
-
- private:
-  Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
 };
 
 BASALT_SUITE(CudaRuntime, StreamTest, "cuda");

@@ -45,6 +45,14 @@ bool identical(const Matrix& x, const Matrix& y) {
   return std::ranges::equal(x.entries(), y.entries(), [](Number a, Number b) { return identical(a, b); });
 }
 
+Matrix transposed(const Matrix& a, bool conjugate) {
+  Matrix result(a.columns(), a.rows());
+  for (Index j = 0; j < a.columns(); ++j) {
+    for (Index i = 0; i < a.rows(); ++i) result(j, i) = conjugate ? std::conj(a(i, j)) : a(i, j);
+  }
+  return result;
+}
+
 void Matrix::scale(int exponent) {
   for (Number& x : entries_) x = {std::ldexp(x.real(), exponent), std::ldexp(x.imag(), exponent)};
 }

@@ -67,4 +67,6 @@ class Matrix {
 
 bool identical(const Matrix& x, const Matrix& y);
 
+Matrix transposed(const Matrix& a, bool conjugate);
+
 }  // namespace basalt::test
