@@ -14,8 +14,10 @@ std::vector<Variant> list_variants() {
   std::vector<Variant> all{
       {.kernel = "window"}, {.kernel = "warp", .block = 1}, {.kernel = "warp", .block = 4}};
   for (const int members : {4, 8, 16, 32}) {
-    for (const int block : {8, 16, 32})
+    for (const int block : {8, 16, 32}) {
       all.push_back({.kernel = "thread", .members = members, .block = block});
+      all.push_back({.kernel = "rows", .members = members / 2, .block = block});
+    }
   }
   for (const int threads : {32, 128, 512}) all.push_back({.kernel = "general", .threads = threads});
   list_blas_variants(all);
@@ -27,6 +29,7 @@ std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
     return problem.routine == Routine::Gbtrs ? plan_band_thread_solve(problem, variant)
                                              : plan_band_thread_factor(problem, variant);
   }
+  if (variant.kernel == "rows") return plan_band_row_factor(problem, variant);
   if (variant.kernel == "window") return plan_band_window(problem, variant);
   if (variant.kernel == "warp") return plan_band_warp_solve(problem, variant);
   if (variant.kernel == "general" && variant.threads > 0) return plan_band_general(problem, variant);

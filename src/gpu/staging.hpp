@@ -25,16 +25,15 @@ template <class T>
 class Staging {
  public:
   struct Layout {
-    int homes = 0;
-    int entries = 0;
-    int stride = 0;
+    int stride;
+    int homes;
+    int entries;
 
-    Layout() = default;
-    // An odd stride puts the members on different banks.
-    Layout(ScratchLayout& scratch, int members, int entries_each)
-        : homes(scratch.reserve<T*>(members)),
-          entries(scratch.reserve<T>(members * (entries_each | 1))),
-          stride(entries_each | 1) {}
+    /// Members lie an odd number of `alignment` entries apart, which puts them on different banks.
+    Layout(ScratchLayout& scratch, int members, int entries_each, int alignment = 1)
+        : stride((ceil_div(entries_each, alignment) | 1) * alignment),
+          homes(scratch.reserve<T*>(members)),
+          entries(scratch.reserve<T>(members * stride)) {}
   };
 
   /// `home(i)` is member i's array in global memory. Sync the block before the first transfer.
@@ -55,6 +54,14 @@ class Staging {
 
   [[nodiscard]] BASALT_DEVICE T* staged(int member) const { return entries_ + member * stride_; }
 
+  /// The same arrays, staged among the entries of `other`.
+  [[nodiscard]] BASALT_DEVICE Staging among(const Staging& other) const {
+    Staging moved = *this;
+    moved.entries_ = other.entries_;
+    moved.stride_ = other.stride_;
+    return moved;
+  }
+
   /// Starts copying in the entries at `locate(0)` to `locate(Entries - 1)`.
   template <int Entries, class Locate>
   BASALT_DEVICE void fetch(const Locate& locate) const {
@@ -73,9 +80,21 @@ class Staging {
   }
 
  private:
-  /// Short runs share a warp. All reads of shared memory for a few members come first, to overlap.
+  /// Long runs go in pieces, to bound the registers.
   template <int Entries, class Locate, class Read, class Move>
   BASALT_DEVICE void transfer(const Locate& locate, const Read& read, const Move& move) const {
+    constexpr int pieces = ceil_div(Entries, 5 * warp_size);
+    constexpr int piece = pieces == 1 ? Entries : round_up(ceil_div(Entries, pieces), warp_size);
+    BASALT_NO_UNROLL
+    for (int first = 0; first < Entries; first += piece) {
+      transfer_piece<piece>(Entries - first, [&](int entry) { return locate(first + entry); }, read, move);
+    }
+  }
+
+  /// Short runs share a warp. All reads of shared memory for a few members come first, to overlap.
+  template <int Entries, class Locate, class Read, class Move>
+  BASALT_DEVICE void transfer_piece(int left, const Locate& locate, const Read& read,
+                                    const Move& move) const {
     constexpr int lanes = std::min(+warp_size, static_cast<int>(std::bit_ceil(unsigned{Entries})));
     constexpr int side_by_side = warp_size / lanes;
     constexpr int passes = ceil_div(Entries, lanes);
@@ -86,7 +105,7 @@ class Staging {
     std::array<Place, passes> places;
     BASALT_UNROLL
     for (int pass = 0; pass < passes; ++pass) {
-      places[pass] = locate(pass * lanes + lane < Entries ? pass * lanes + lane : 0);
+      places[pass] = locate(pass * lanes + lane < left ? pass * lanes + lane : 0);
     }
 
     BASALT_NO_UNROLL
@@ -105,7 +124,7 @@ class Staging {
       for (int i = 0; i < together; ++i) {
         BASALT_UNROLL
         for (int pass = 0; pass < passes; ++pass) {
-          if (first + i * side_by_side < members_ && pass * lanes + lane < Entries) {
+          if (first + i * side_by_side < members_ && pass * lanes + lane < left) {
             move(homes[i] + places[pass].global, sources[i][pass], places[pass].exists);
           }
         }

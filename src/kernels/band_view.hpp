@@ -4,6 +4,7 @@
 #include <basalt/band.hpp>
 
 #include <algorithm>
+#include <type_traits>
 
 #include "core/calls.hpp"
 #include "kernels/value.hpp"
@@ -40,7 +41,11 @@ struct BandShape {
   /// How many entries U has above the diagonal of column j.
   [[nodiscard]] BASALT_INLINE Int above(Int j) const { return std::min(reach, j); }
 
-  [[nodiscard]] BASALT_INLINE bool contains(Int i, Int j) const { return 0 <= i && i < m && 0 <= j && j < n; }
+  [[nodiscard]] BASALT_INLINE bool contains(Int i, Int j) const {
+    using Unsigned = std::make_unsigned_t<Int>;
+    return static_cast<Unsigned>(i) < static_cast<Unsigned>(m) &&
+           static_cast<Unsigned>(j) < static_cast<Unsigned>(n);
+  }
   [[nodiscard]] BASALT_INLINE bool in_matrix(Int i, Int j) const {
     return contains(i, j) && i - j <= lower && j - i <= upper;
   }

@@ -27,16 +27,25 @@ struct Divisor {
 
   /// The quickest form: its test for unusual divisors does not delay the reciprocal.
   static BASALT_INLINE Divisor of(V divisor) {
-    Divisor plain{Real(1), plain_reciprocal(divisor)};
+    Divisor result = plain(divisor);
+    if (any(is_unusual(divisor))) [[unlikely]]
+      result = result.mended(divisor);
+    return result;
+  }
+
+  /// Right unless the divisor `is_unusual`.
+  static BASALT_INLINE Divisor plain(V divisor) { return {Real(1), plain_reciprocal(divisor)}; }
+
+  static BASALT_INLINE auto is_unusual(V divisor) {
     const Real size = magnitude(divisor);
-    const auto unusual = size < Real(is_complex<V> ? least_to_square : least) ||
-                         size > Real(is_complex<V> ? most_to_square : most);
-    if (any(unusual)) [[unlikely]] {
-      // Usual lanes keep their bits, whatever their neighbours hold.
-      const Divisor careful = without_branch(divisor);
-      plain = {careful.scale, select(unusual, careful.reciprocal, plain.reciprocal)};
-    }
-    return plain;
+    return size < Real(is_complex<V> ? least_to_square : least) ||
+           size > Real(is_complex<V> ? most_to_square : most);
+  }
+
+  /// Puts `plain(divisor)` right. Usual lanes keep their bits, whatever their neighbours hold.
+  [[nodiscard]] BASALT_INLINE Divisor mended(V divisor) const {
+    const Divisor careful = without_branch(divisor);
+    return {careful.scale, select(is_unusual(divisor), careful.reciprocal, reciprocal)};
   }
 
   /// The form that lets a compiler overlap several divisors.

@@ -15,6 +15,9 @@ std::optional<Plan> plan_band_general(const Problem& problem, const Variant& var
 std::optional<Plan> plan_band_thread_factor(const Problem& problem, const Variant& variant);
 std::optional<Plan> plan_band_thread_solve(const Problem& problem, const Variant& variant);
 
+/// A lane a row of the window, and several members a warp: gbtrf, and gbsv with one right-hand side.
+std::optional<Plan> plan_band_row_factor(const Problem& problem, const Variant& variant);
+
 /// A thread a column of the window: gbtrf, and gbsv with one right-hand side.
 std::optional<Plan> plan_band_window(const Problem& problem, const Variant& variant);
 

@@ -1,7 +1,7 @@
 // One pass of a solve over L or U, a system a thread.
 #pragma once
 
-#include "gpu/band/thread_group.hpp"
+#include "gpu/band/group.hpp"
 #include "kernels/band_window.hpp"
 
 namespace basalt {
@@ -30,21 +30,24 @@ class ThreadSweep {
       return ascends ? begin + number * strip : end - (number + 1) * strip;
     };
     const auto slot_of = [&](int block, int i) { return block % stages * group_.block + i * strip; };
-    group_.template stream<stages>(
-        ceil_div(strips, per_block),
-        [&](int block, int i) {
-          if (block * per_block + i < strips) fetch(column_of(block * per_block + i), slot_of(block, i));
-        },
-        [&](int block) {
-          BASALT_NO_UNROLL
-          for (int i = 0; i < std::min(per_block, strips - block * per_block); ++i) {
-            solve(column_of(block * per_block + i), slot_of(block, i));
-          }
-        },
-        [&](int block, int i) {
-          if (block * per_block + i >= strips) return;
-          group_.rhs.template store<strip>(rows(column_of(block * per_block + i) + lag, slot_of(block, i)));
-        });
+    const int blocks = ceil_div(strips, per_block);
+    if (group_.is_mover()) {
+      const auto if_in_range = [&](int block, const auto& move) {
+        const int number = block * per_block + group_.own_strip();
+        if (number < strips) move(column_of(number), slot_of(block, group_.own_strip()));
+      };
+      group_.template move<stages>(
+          blocks, [&](int block) { if_in_range(block, [&](int column, int slot) { fetch(column, slot); }); },
+          [&](int block) { if_in_range(block, [&](int column, int slot) { store(column, slot); }); });
+      return 0;
+    }
+    group_.template work<stages>(blocks, [&](int block) {
+      if (!group_.is_active) return;
+      BASALT_NO_UNROLL
+      for (int i = 0; i < std::min(per_block, strips - block * per_block); ++i) {
+        solve(column_of(block * per_block + i), slot_of(block, i));
+      }
+    });
     return info_;
   }
 
@@ -58,7 +61,10 @@ class ThreadSweep {
   static constexpr int lead = Transposed ? 0 : is_lower ? Width : -Width;
   static constexpr int lag = Transposed && is_lower ? Width : 0;
   /// Steps whose loads and reciprocals overlap, as far as registers allow.
-  static constexpr int together = Width * sizeof(T) <= 32 ? 8 : Width * sizeof(T) <= 96 ? 4 : 2;
+  static constexpr int together = Width * sizeof(T) <= 32    ? 8
+                                  : Width * sizeof(T) <= 96  ? 4
+                                  : Width * sizeof(T) <= 256 ? 2
+                                                             : 1;
 
   [[nodiscard]] BASALT_DEVICE auto rows(int first_row, int slot) const {
     return [=, n = shape_.n](int i) {
@@ -76,6 +82,10 @@ class ThreadSweep {
     });
     if constexpr (is_lower) group_.pivots.template fetch<strip>(rows(column, slot));
     group_.rhs.template fetch<strip>(rows(column + lead, slot));
+  }
+
+  BASALT_DEVICE void store(int column, int slot) const {
+    group_.rhs.template store<strip>(rows(column + lag, slot));
   }
 
   BASALT_DEVICE void solve(int column, int slot) {

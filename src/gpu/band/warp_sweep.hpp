@@ -143,7 +143,7 @@ class WarpSweep {
       const int width = is_lower ? shape_.lower : shape_.reach;
       const int j = index(number * strip);
       const T* from = system_.factors.column(j) + j + sign * (1 + Warp::rank());
-      T* to = staged_ + number % stages * strip * height + Warp::rank();
+      T* to = strip_of(number) + Warp::rank();
       const int rows_left = shape_.n - 1 - number * strip - Warp::rank();
       BASALT_UNROLL
       for (int c = 0; c < strip; ++c) {
@@ -159,46 +159,48 @@ class WarpSweep {
   }
 
   BASALT_DEVICE void solve(int number) {
-    const T* columns = staged_ + number % stages * strip * height;
+    const int first_owner = number * strip & (warp_size - 1);
+    const int below = Warp::rank() - first_owner;
+    const T* own_entries = strip_of(number) + (below - 1);
     BASALT_UNROLL
     for (int i = 0; i < strip; ++i) {
       const int c = Transposed ? strip - 1 - i : i;
-      step(number % strips_per_panel * strip + c, columns + c * height);
+      // A lane meets this column in its first row if that is still to come, and in its last otherwise.
+      Registers<T, Depth + 1> entries;
+      BASALT_UNROLL
+      for (int r = 0; r <= Depth; ++r) {
+        const bool meets = r == 0 ? below > c : r < Depth || below <= c;
+        const T entry = meets ? own_entries[c * (height - 1) + r * warp_size] : zero<T>();
+        entries[r] = conjugate_if(Transposed && system_.conjugate, entry);
+      }
+      step(first_owner + c, below == c, entries);
     }
   }
 
   /// The column of the panel whose diagonal lies in lane `owner`.
-  BASALT_DEVICE void step(int owner, const T* column) {
-    // A lane meets this column in its first row if that is still to come, and in its last otherwise.
-    const int down = Warp::rank() - owner - 1;
-    const bool is_ahead = down >= 0;
-    Registers<T, Depth> entries;
-    BASALT_UNROLL
-    for (int r = 0; r < Depth; ++r) {
-      const T entry = column[down + (r == 0 && !is_ahead ? Depth : r) * warp_size];
-      entries[r] = conjugate_if(Transposed && system_.conjugate, entry);
-    }
+  BASALT_DEVICE void step(int owner, bool is_owner, const Registers<T, Depth + 1>& entries) {
     const int pivot_row = is_lower ? Warp::shuffle(pivot_row_, owner) : 0;
-
     BASALT_UNROLL
     for (int c = 0; c < Rhs; ++c) {
       T& first = rows_[0][c];
-      T& last = rows_[Depth][c];
       if constexpr (Transposed) {
-        T sum = minus_product(zero<T>(), entries[0], is_ahead ? T(first) : T(last));
+        T sum = zero<T>();
         BASALT_UNROLL
-        for (int r = 1; r < Depth; ++r) sum = minus_product(sum, entries[r], rows_[r][c]);
+        for (int r = Depth; r >= 0; --r) sum = minus_product(sum, entries[r], rows_[r][c]);
         sum = Warp::reduce(sum, [](T a, T b) { return a + b; });
-        first = select(Warp::rank() == owner, divided(first + sum), first);
-        if constexpr (is_lower) swap_rows(owner, pivot_row, c);
+        first = select(is_owner, divided(first + sum), first);
+        if constexpr (is_lower) swap_rows(owner, is_owner, pivot_row, c);
       } else {
-        const T known = is_lower ? swap_rows(owner, pivot_row, c) : Warp::shuffle(divided(first), owner);
-        if (is_ahead) first = minus_product(first, entries[0], known);
-        if (!is_ahead) last = minus_product(last, entries[0], known);
+        const T known =
+            is_lower ? swap_rows(owner, is_owner, pivot_row, c) : Warp::shuffle(divided(first), owner);
         BASALT_UNROLL
-        for (int r = 1; r < Depth; ++r) rows_[r][c] = minus_product(rows_[r][c], entries[r], known);
+        for (int r = 0; r <= Depth; ++r) rows_[r][c] = minus_product(rows_[r][c], entries[r], known);
       }
     }
+  }
+
+  [[nodiscard]] BASALT_DEVICE T* strip_of(int number) const {
+    return staged_ + (number & (stages - 1)) * strip * height;
   }
 
   [[nodiscard]] BASALT_DEVICE T divided(T entry) const {
@@ -210,7 +212,7 @@ class WarpSweep {
   }
 
   /// Both rows count from the panel's first. Returns what comes to `top`.
-  BASALT_DEVICE T swap_rows(int top, int other, int c) {
+  BASALT_DEVICE T swap_rows(int top, bool holds_top, int other, int c) {
     T held = rows_[0][c];
     BASALT_UNROLL
     for (int r = 1; r <= Depth; ++r) held = select(other >= r * warp_size, rows_[r][c], held);
@@ -220,7 +222,7 @@ class WarpSweep {
     for (int r = 0; r <= Depth; ++r) {
       rows_[r][c] = select(other == r * warp_size + Warp::rank(), sinking, rows_[r][c]);
     }
-    rows_[0][c] = select(top == Warp::rank(), rising, rows_[0][c]);
+    rows_[0][c] = select(holds_top, rising, rows_[0][c]);
     return rising;
   }
 

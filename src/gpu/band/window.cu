@@ -18,14 +18,16 @@ class WindowFactor {
     return Grid{problem.count, max_threads, std::max(Elimination::scratch_bytes(shape.n), for_solve)};
   }
 
-  WindowFactor(const BandCall& call, const Variant& /*variant*/) : call_(call), shape_(call.problem) {}
+  WindowFactor(const BandCall& call, const Variant& /*variant*/) : call_(call), shape_(call.problem) {
+    // gbtrf forms addresses in b, though it never uses them.
+    if (call.problem.routine == Routine::Gbtrf) call_.b = call.ab;
+  }
 
   BASALT_DEVICE void operator()() const {
     for (Index member = Thread::block(); member < call_.problem.count; member += Thread::blocks()) {
       const MatrixView<T> a = band_of<T>(call_, member);
       const bool solves = call_.problem.routine == Routine::Gbsv;
-      T* rhs = solves ? call_.b.at<T>(member) : a.origin;
-      BASALT_ASSUME_GLOBAL(rhs);
+      T* rhs = call_.b.at<T>(member);
       const Info info = Elimination(shape_, a, call_.pivots.at<Pivot>(member), rhs, solves).run();
       if (Thread::rank() == 0) call_.info[member] = info;
       Elimination::sync();

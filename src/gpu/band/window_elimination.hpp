@@ -10,7 +10,8 @@
 #pragma once
 
 #include "gpu/band/plans.hpp"
-#include "gpu/warp_pivot.hpp"
+#include "gpu/lane_pivot.hpp"
+#include "kernels/band_window.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -85,7 +86,10 @@ class WindowElimination {
   /// A column's entries, then b(c + lower). Even, so that a row, at a stride of pitch - 1, meets every bank.
   static constexpr int pitch = round_up(Reach + 2, 2);
   static constexpr int slots_each = ceil_div(Slots, warp_size);
-  static constexpr int no_slot = Slots;
+  /// A slot and its order travel in one word.
+  static constexpr int order_shift = 7;
+  static constexpr int no_slot = (1 << order_shift) - 1;
+  static_assert(slots_each <= 2 && Slots <= no_slot);
   static constexpr int nowhere = std::numeric_limits<int>::max();
 
   struct alignas(16) Column {
@@ -93,10 +97,10 @@ class WindowElimination {
   };
 
   /// A step's single results, which wait for their strip to be stored.
-  struct Result {
+  struct alignas(16) Result {
     T diagonal;
     T solved;
-    int pivot_row;
+    int pivot_order;
   };
 
   /// What precedes the ring in the scratch.
@@ -129,7 +133,7 @@ class WindowElimination {
   BASALT_DEVICE void load_first_rows() {
     column_ = Thread::rank() < Reach ? Thread::rank() + 1 : nowhere;
     place_ = (Thread::rank() + 1) * (pitch - 1) + Reach;
-    pivot_column_home_ = a_.column(0);
+    multipliers_home_ = &a_(1, 0);
     const int rows = std::min(shape_.lower, shape_.m);
     const int top = column_ < shape_.n ? column_ - shape_.upper : rows;
     const T* home = a_.column(Thread::rank() + 1);
@@ -138,7 +142,7 @@ class WindowElimination {
     BASALT_UNROLL
     for (int i = 0; i < slots_each; ++i) {
       const int slot = slot_of(i);
-      rows_[i] = slot < shape_.lower ? slot : nowhere;
+      orders_[i] = slot < shape_.lower ? slot : nowhere;
       rhs_window_[i] = solves_ && slot < shape_.lower ? rhs_[slot] : zero<T>();
       if (slot < Slots && warp_ == 0) pivot_column(0).entries[slot] = slot < rows ? a_(slot, 0) : zero<T>();
     }
@@ -184,7 +188,7 @@ class WindowElimination {
     if (const int j = first + k; k < strip && j < shape_.steps()) {
       const Result result = shared().results[k];
       a_(j, j) = result.diagonal;
-      pivots_[j] = result.pivot_row + 1;
+      pivots_[j] = j + result.pivot_order + 1;
       if (solves_) rhs_[j] = result.solved;
       if (info_ == 0 && is_zero(result.diagonal)) info_ = j + 1;
     }
@@ -192,44 +196,53 @@ class WindowElimination {
 
   /// `incoming_row` points to A(j + lower, j), the one candidate that lies in no slot, and b(j + lower).
   BASALT_DEVICE void step(int j, const T* incoming_row, Result& result) {
-    const Column& pivot_entries = pivot_column(j);
-    Registers<Candidate<T>, slots_each> candidates;
+    Registers<T, slots_each> entries;
     BASALT_UNROLL
-    for (int i = 0; i < slots_each; ++i) {
-      candidates[i] = {pivot_entries.entries[std::min(slot_of(i), Slots - 1)], rows_[i] - j,
-                       rows_[i] < shape_.m};
-    }
+    for (int i = 0; i < slots_each; ++i)
+      entries[i] = pivot_column(j).entries[std::min(slot_of(i), Slots - 1)];
     const T bottom = incoming_row[0];
     const bool has_column = column_ < shape_.n;
     const T incoming = has_column ? ring()[place_] : zero<T>();
 
-    const int best_slot = find_pivot_slot(candidates);
-    const T best = pivot_entries.entries[best_slot];
-    PivotSearch<T> search(best, of_slot(rows_, best_slot));
-    const bool takes_bottom = search.offer(bottom, j + shape_.lower);
-    const int pivot_slot = takes_bottom ? no_slot : best_slot;
-    const T pivot = select(takes_bottom, bottom, best);
-    const auto divisor = Divisor<T>::of(pivot);
+    // Each lane works out what would follow if it held the best slot.
+    Candidate<T> own{entries[0], orders_[0], orders_[0] < shape_.m - j};
+    int own_slot = slot_of(0);
+    if constexpr (slots_each > 1) {
+      const auto better = PivotSearch<T>::merge({entries[0], orders_[0]}, {entries[1], orders_[1]});
+      if (better.row == orders_[1] && orders_[1] < shape_.m - j) {
+        own = {entries[1], orders_[1], true};
+        own_slot = slot_of(1);
+      }
+    }
+    PivotSearch<T> outcome(own.value, own.order << order_shift | own_slot);
+    const T own_pivot =
+        select(outcome.offer(bottom, shape_.lower << order_shift | no_slot), bottom, own.value);
 
-    BASALT_ASSUME_GLOBAL(pivot_column_home_);
+    const ChosenPivot<T> pivot = choose_pivot(team_, own, own_pivot);
+    const int packed = Warp::shuffle(outcome.row, pivot.lane);
+    const int pivot_slot = packed & no_slot;
+    const int pivot_order = packed >> order_shift;
+
+    BASALT_ASSUME_GLOBAL(multipliers_home_);
     Column& multipliers = shared().multipliers[warp_];
-    Registers<T, slots_each> own_multipliers;
     BASALT_UNROLL
     for (int i = 0; i < slots_each; ++i) {
-      const bool is_refilled = slot_of(i) == pivot_slot && !takes_bottom;
-      own_multipliers[i] = divisor.divide(select(is_refilled, bottom, candidates[i].value));
-      if (slot_of(i) < Slots) multipliers.entries[slot_of(i)] = own_multipliers[i];
-      rows_[i] = is_refilled ? j + shape_.lower : rows_[i] == j ? search.row : rows_[i];
-      if (warp_ == 0 && rows_[i] < shape_.m) pivot_column_home_[rows_[i]] = own_multipliers[i];
+      const bool is_refilled = slot_of(i) == pivot_slot;
+      entries[i] = pivot.divisor.divide(select(is_refilled, bottom, entries[i]));
+      if (slot_of(i) < Slots) multipliers.entries[slot_of(i)] = entries[i];
+      orders_[i] = (is_refilled ? shape_.lower : orders_[i] == 0 ? pivot_order : orders_[i]) - 1;
+      if (warp_ == 0 && orders_[i] < shape_.below(j)) multipliers_home_[orders_[i]] = entries[i];
     }
-    pivot_column_home_ += a_.ld;
-    const T solved = solves_ ? forward_step(incoming_row[1], pivot_slot, own_multipliers) : zero<T>();
-    if (Thread::rank() == 0) result = {pivot, solved, search.row};
+    multipliers_home_ += a_.ld + 1;
+    Warp::sync();
+    // Where registers allow, these loads run ahead of the branches below.
+    const std::conditional_t<sizeof(Column) <= 128, Column, const Column&> factors = multipliers;
+
+    const T solved = solves_ ? forward_step(incoming_row[1], pivot_slot, entries) : zero<T>();
+    if (Thread::rank() == pivot.lane) result = {own_pivot, solved, pivot_order};
 
     const T u = replace<0, Slots>(window_.entries, pivot_slot, incoming);
     if (has_column) ring()[place_] = u;
-    Warp::sync();
-    const Column factors = multipliers;
     BASALT_UNROLL
     for (int i = 0; i < Slots; ++i)
       window_.entries[i] = minus_product(window_.entries[i], factors.entries[i], u);
@@ -265,20 +278,21 @@ class WindowElimination {
 
   std::byte* scratch_ = Thread::scratch();
   int warp_ = warp();
+  LaneTeam<warp_size> team_;
   const BandShape<int>& shape_;
   MatrixView<T> a_;
   Pivot* pivots_;
   T* rhs_;
   bool solves_;
-  T* pivot_column_home_ = nullptr;
+  T* multipliers_home_ = nullptr;
 
   // This thread's column: its number, its entries by slot, and the place of its next entry in the ring.
   int column_ = 0;
   Column window_;
   int place_ = 0;
 
-  // This lane's slots: the rows that LAPACK would have them in, and their right-hand sides.
-  Registers<int, slots_each> rows_;
+  // This lane's slots: the rows that LAPACK would have them in, less j, and their right-hand sides.
+  Registers<int, slots_each> orders_;
   Registers<T, slots_each> rhs_window_;
 
   Info info_ = 0;

@@ -1,5 +1,5 @@
-// The share of a call that one block of the thread schedule takes: a few members, or the right-hand sides of
-// a few. Its first warp computes, one *system* a lane. The others move a strip of columns each.
+// The share of a call that one block takes when members are small: a few of them, or the right-hand sides of
+// a few. Its first warps work on shared memory. The others move a strip of columns each, in and out.
 #pragma once
 
 #include "gpu/band/plans.hpp"
@@ -13,6 +13,7 @@ namespace gpu {
 /// Columns that one transfer covers. A *block* of columns, the unit of buffering, has a strip a moving warp.
 inline constexpr int strip = 8;
 inline constexpr int most_strips = 4;
+inline constexpr int most_workers = 4;
 
 /// Staged entries a member or system.
 struct StagedSizes {
@@ -26,6 +27,8 @@ struct GroupLayout {
   int rhs_each;
   int members;
   int block;
+  /// Warps that do not move.
+  int workers;
   /// Groups that share a member's right-hand sides.
   Index shares;
   Index groups;
@@ -34,17 +37,20 @@ struct GroupLayout {
   typename Staging<Pivot>::Layout pivots;
   typename Staging<T>::Layout rhs;
 
-  GroupLayout(const Problem& problem, const Variant& variant, const StagedSizes& sizes)
+  /// `lanes` threads work on a member, and load `alignment` entries of its band at once.
+  GroupLayout(const Problem& problem, const Variant& variant, const StagedSizes& sizes, int lanes = 1,
+              int alignment = 1)
       : rhs_each(static_cast<int>(std::clamp<Index>(problem.nrhs, 1, warp_size))),
-        members(std::min(variant.members, warp_size / rhs_each)),
+        members(std::min({variant.members, warp_size / rhs_each, warp_size / lanes * most_workers})),
         block(variant.block),
+        workers(ceil_div(members, warp_size / lanes)),
         shares(ceil_div(std::max<Index>(problem.nrhs, 1), rhs_each)),
         groups(ceil_div(problem.count, members) * shares),
-        band(scratch, members, sizes.band),
+        band(scratch, members, sizes.band, alignment),
         pivots(scratch, members, sizes.pivots),
         rhs(scratch, problem.routine == Routine::Gbtrf ? 0 : members * rhs_each, sizes.rhs) {}
 
-  [[nodiscard]] Grid grid() const { return {groups, (1 + block / strip) * warp_size, scratch.bytes()}; }
+  [[nodiscard]] Grid grid() const { return {groups, (workers + block / strip) * warp_size, scratch.bytes()}; }
 };
 
 template <class T>
@@ -53,10 +59,13 @@ struct Group {
   Index first_rhs;
   int members;
   int rhs_each;
-  /// This lane's member, from `first_member`, and whether the lane has a system at all.
+  /// A solve has a thread for each *system*, a member with one right-hand side. This thread's member, from
+  /// `first_member`, and whether it has a system at all.
   int member;
   bool is_active;
   int block;
+  int workers;
+  int warp = Warp::index();
   Index ld;
   Staging<T> band;
   Staging<Pivot> pivots;
@@ -70,6 +79,7 @@ struct Group {
         member(Thread::rank() / rhs_each),
         is_active(member < members),
         block(layout.block),
+        workers(layout.workers),
         ld(call.ldab - 1),
         band(layout.band, members, [&](int i) { return band_of<T>(call, first_member + i).origin; }),
         pivots(layout.pivots, members, [&](int i) { return call.pivots.at<Pivot>(first_member + i); }),
@@ -80,22 +90,29 @@ struct Group {
     Block::sync();
   }
 
-  /// Streams `blocks` blocks of columns through `Stages` buffers. The movers call `fetch(block, strip)` and
-  /// `store(block, strip)`; meanwhile each system's thread calls `work(block)`.
-  template <int Stages, class Fetch, class Work, class Store>
-  BASALT_DEVICE void stream(int blocks, const Fetch& fetch, const Work& work, const Store& store) const {
-    const int own_strip = Warp::index() - 1;
+  [[nodiscard]] BASALT_DEVICE bool is_mover() const { return warp >= workers; }
+  [[nodiscard]] BASALT_DEVICE int own_strip() const { return warp - workers; }
+
+  /// The movers' side of streaming `blocks` blocks of columns through `Stages` buffers.
+  template <int Stages, class Fetch, class Store>
+  static BASALT_DEVICE void move(int blocks, const Fetch& fetch, const Store& store) {
     BASALT_NO_UNROLL
     for (int step = 1 - Stages; step <= blocks; ++step) {
-      if (own_strip >= 0) {
-        if (step > 0) store(step - 1, own_strip);
-        Warp::sync();
-        if (step + Stages - 1 < blocks) fetch(step + Stages - 1, own_strip);
-        Thread::commit_copies();
-        Thread::wait_copies<Stages - 2>();
-      } else if (is_active && 0 <= step && step < blocks) {
-        work(step);
-      }
+      if (step > 0) store(step - 1);
+      Warp::sync();
+      if (step + Stages - 1 < blocks) fetch(step + Stages - 1);
+      Thread::commit_copies();
+      Thread::wait_copies<Stages - 2>();
+      Block::sync();
+    }
+  }
+
+  /// The workers' side. It is a loop of its own so that neither side holds the other's registers.
+  template <int Stages, class Work>
+  static BASALT_DEVICE void work(int blocks, const Work& work) {
+    BASALT_NO_UNROLL
+    for (int step = 1 - Stages; step <= blocks; ++step) {
+      if (0 <= step && step < blocks) work(step);
       Block::sync();
     }
   }
