@@ -83,7 +83,7 @@ class Staging {
   /// Long runs go in pieces, to bound the registers.
   template <int Entries, class Locate, class Read, class Move>
   BASALT_DEVICE void transfer(const Locate& locate, const Read& read, const Move& move) const {
-    constexpr int pieces = ceil_div(Entries, 5 * warp_size);
+    constexpr int pieces = ceil_div(Entries, 9 * warp_size);
     constexpr int piece = pieces == 1 ? Entries : round_up(ceil_div(Entries, pieces), warp_size);
     BASALT_NO_UNROLL
     for (int first = 0; first < Entries; first += piece) {
@@ -98,7 +98,9 @@ class Staging {
     constexpr int lanes = std::min(+warp_size, static_cast<int>(std::bit_ceil(unsigned{Entries})));
     constexpr int side_by_side = warp_size / lanes;
     constexpr int passes = ceil_div(Entries, lanes);
-    constexpr int together = side_by_side > 1 || passes * sizeof(T) > 24 ? 2 : 4;
+    constexpr int together = passes * sizeof(T) > 56                       ? 1
+                             : side_by_side > 1 || passes * sizeof(T) > 24 ? 2
+                                                                           : 4;
 
     // Spare lanes of the last pass move nothing, but need a place to read.
     const int lane = Warp::rank() % lanes;

@@ -24,7 +24,7 @@ class RowSteps {
   static constexpr int pitch = round_up(fields, alignment);
 
   static bool fits(const BandShape<>& shape) {
-    return shape.lower <= Lower && std::max(shape.lower, shape.reach) <= Reach;
+    return shape.lower <= Lower && shape.lower + shape.upper <= Reach;
   }
   static BASALT_DEVICE int lead(const BandShape<int>& shape) { return shape.lower; }
 
@@ -121,8 +121,8 @@ struct RowClasses {
 #ifdef BASALT_MINIMAL_KERNELS
     return first_fitting<Class<5, 10>>(problem, variant);
 #else
-    return first_fitting<Class<3, 6>, Class<5, 8>, Class<5, 10>, Class<7, 14>, Class<11, 18>, Class<11, 22>>(
-        problem, variant);
+    return first_fitting<Class<3, 6>, Class<5, 8>, Class<5, 10>, Class<7, 14>, Class<11, 18>>(problem,
+                                                                                              variant);
 #endif
   }
 };

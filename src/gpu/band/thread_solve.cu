@@ -50,12 +50,9 @@ std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
   return first_fitting<ThreadSolve<T, Transposed, 3, 6>>(problem, variant);
 #else
-  // The widest window that a thread's registers hold.
-  constexpr int widest = sizeof(T) <= 8 ? 64 : 40;
   return first_fitting<ThreadSolve<T, Transposed, 1, 2>, ThreadSolve<T, Transposed, 3, 6>,
                        ThreadSolve<T, Transposed, 6, 12>, ThreadSolve<T, Transposed, 10, 20>,
-                       ThreadSolve<T, Transposed, 16, 32>, ThreadSolve<T, Transposed, widest / 2, widest>>(
-      problem, variant);
+                       ThreadSolve<T, Transposed, 16, 32>>(problem, variant);
 #endif
 }
 

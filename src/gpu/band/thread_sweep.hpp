@@ -61,10 +61,7 @@ class ThreadSweep {
   static constexpr int lead = Transposed ? 0 : is_lower ? Width : -Width;
   static constexpr int lag = Transposed && is_lower ? Width : 0;
   /// Steps whose loads and reciprocals overlap, as far as registers allow.
-  static constexpr int together = Width * sizeof(T) <= 32    ? 8
-                                  : Width * sizeof(T) <= 96  ? 4
-                                  : Width * sizeof(T) <= 256 ? 2
-                                                             : 1;
+  static constexpr int together = Width * sizeof(T) <= 32 ? 8 : Width * sizeof(T) <= 96 ? 4 : 2;
 
   [[nodiscard]] BASALT_DEVICE auto rows(int first_row, int slot) const {
     return [=, n = shape_.n](int i) {
