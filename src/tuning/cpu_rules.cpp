@@ -38,10 +38,10 @@ constexpr std::array rules{
     Rule{.routines = gbtrf, .kl = up_to(4), .ku = up_to(8), .count = from(3), .variant = short_lanes},
     Rule{.kl = up_to(4), .ku = up_to(8), .count = from(3), .variant = lanes},
 
-    Rule{.routines = gbtrs, .precisions = "s", .kl = up_to(12), .ku = up_to(12), .count = from(12), .variant = lanes},
+    Rule{.routines = gbtrs, .precisions = "s", .kl = up_to(9), .ku = up_to(9), .count = from(12), .variant = lanes},
     Rule{.routines = gbtrs, .ops = "TC", .kl = up_to(8), .ku = up_to(8), .count = from(8), .variant = lanes},
     Rule{.routines = gbtrs, .kl = up_to(8), .ku = up_to(8), .nrhs = from(2), .count = from(8), .variant = lanes},
-    Rule{.routines = gbtrs, .kl = up_to(6), .ku = up_to(6), .count = from(8), .variant = lanes},
+    Rule{.routines = gbtrs, .precisions = "dc", .kl = up_to(6), .ku = up_to(6), .count = from(8), .variant = lanes},
     Rule{.routines = gbtrs, .kl = up_to(24), .ku = up_to(24), .nrhs = from(3), .variant = rhs_lanes},
     Rule{.routines = gbtrs, .nrhs = from(6), .variant = rhs_lanes},
     Rule{.routines = gbtrs, .ops = "TC", .kl = up_to(10), .ku = up_to(10), .variant = scalar},
@@ -60,6 +60,8 @@ constexpr std::array rules{
     // The rest go a member at a time.
     Rule{.routines = gbsv, .nrhs = from(3), .variant = split},
     Rule{.kl = up_to(4), .ku = up_to(12), .variant = scalar},
+    Rule{.kl = up_to(2), .ku = up_to(48), .variant = scalar},
+    Rule{.n = up_to(20), .kl = up_to(6), .variant = scalar},
     // A lower triangular band is often dominant on its diagonal, and then needs only scaling.
     Rule{.kl = up_to(8), .ku = up_to(0), .variant = scalar},
     Rule{.routines = factoring, .ku = up_to(0), .variant = columns},

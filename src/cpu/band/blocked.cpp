@@ -87,7 +87,7 @@ class BlockedLu {
         .solved = b_ == nullptr ? nullptr : b_ + first};
 
     // Each step fetches a column, of this member or the next, that a later panel will load.
-    const Index ahead = first + std::min(shape_.reach + 3 * sizes_.width, shape_.n);
+    const Index ahead = first + std::min(shape_.reach + Index{3} * sizes_.width, shape_.n);
     const Index c = ahead < shape_.n ? ahead : ahead - shape_.n;
     const T* wanted = &(ahead < shape_.n ? a_ : following_)(c - shape_.above(c), c);
     const Index bytes = (shape_.above(c) + shape_.below(c) + 1) * Index{sizeof(T)};

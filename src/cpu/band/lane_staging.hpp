@@ -39,6 +39,9 @@ class BandStage {
     return {reinterpret_cast<PackOf<T>*>(origin_) + diagonal_, height_ / parts - 1};
   }
 
+  /// The columns from `first` on have nothing yet in their fill-in rows.
+  BASALT_INLINE void skip_fill_in(Index first) { first_without_fill_in_ = first; }
+
   /// Makes sure of the columns before `end`.
   BASALT_INLINE void load_until(Index end) {
     const Index needed = end * height_;
@@ -63,7 +66,10 @@ class BandStage {
   [[gnu::noinline]] void load_carefully(Index needed) {
     while (loaded_ < needed) {
       const Index length = padding_ == 0 ? end_ - loaded_ : height_;
-      bands_->gather(loaded_ + next_load_++ * padding_, length, origin_ + loaded_);
+      const Index skipped =
+          padding_ != 0 && next_load_ >= first_without_fill_in_ ? (shape_.reach - shape_.upper) * parts : 0;
+      bands_->gather(loaded_ + skipped + next_load_++ * padding_, length - skipped,
+                     origin_ + loaded_ + skipped);
       loaded_ += length;
     }
   }
@@ -94,6 +100,7 @@ class BandStage {
   Index finished_;
   /// The padding that precedes `stored_`.
   Index skipped_ = 0;
+  Index first_without_fill_in_ = std::numeric_limits<Index>::max();
 };
 
 /// The pivots of a group, which packs hold as offsets from the diagonal.

@@ -30,7 +30,8 @@ class Group {
   using Real = LaneOf<T>;
   using V = PackOf<T>;
   static constexpr int lanes = lanes_of<T>;
-  using Ahead = Prefetcher<3 * lanes>;
+  using Ahead = Prefetcher<std::size_t{3} * lanes>;
+  static constexpr Index most_prefetched_bytes = Index{192} << 10;
 
  public:
   Group(const BandCall& call, int block, Index group, std::byte* scratch)
@@ -87,13 +88,14 @@ class Group {
     };
     const Index j = stretch.steps.first;
     const Index columns = stretch.columns(shape_).end - j;
-    const bool is_dense =
-        call_.ldab <= band_rows(call_.problem.kl, call_.problem.ku) + 2 * cache_line / Index{sizeof(T)};
     if (solves()) {
       const Index adjacent = call_.ldb <= 2 * columns ? call_.problem.nrhs : 1;
       add.template operator()<T>(call_.b, j, (adjacent - 1) * call_.ldb + columns);
     }
-    if (is_dense) add.template operator()<T>(call_.ab, j * call_.ldab, columns * call_.ldab);
+    // Bands that would push this group out of the cache are only begun.
+    const bool fits = columns * call_.ldab <= most_prefetched_bytes / Index{sizeof(V)};
+    add.template operator()<T>(call_.ab, j * call_.ldab,
+                               fits ? columns * call_.ldab : 16 * cache_line / Index{sizeof(T)});
     add.template operator()<Pivot>(call_.pivots, j, stretch.size());
   }
 
@@ -133,6 +135,7 @@ class Group {
     // A matrix without subdiagonals is its own factor.
     const bool changes = shape_.lower > 0;
     const Index first_to_store = changes ? steps.first + 1 : steps.end;
+    stage.skip_fill_in(steps.first == 0 ? 0 : steps.first + shape_.reach);
     bring(stage, ahead, steps.first + lead - 1);
     const bool singular =
         factor_sweep(shape_, stage.view(), x, steps, [&](Index j, Pack<Real> offset) BASALT_INLINE_LAMBDA {

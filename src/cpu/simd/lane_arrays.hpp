@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/simd/moves.hpp"
+#include "cpu/simd/prefetch.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -54,6 +55,10 @@ class LaneArrays {
   BASALT_INLINE void gather_square(Index at, Range range, Pack<Real>* to) const {
     move_transposed<Real>([&](int lane) BASALT_INLINE_LAMBDA { return load_pack(arrays_[lane] + at, range); },
                           [&](int i, Pack<Real> pack) BASALT_INLINE_LAMBDA { to[i] = pack; });
+    // The processor's own prefetcher does not keep up with so many streams.
+    constexpr Index lead = 8 * cache_line / sizeof(Real);
+    BASALT_UNROLL
+    for (const Real* array : arrays_) prefetch_line(array + at + lead);
   }
 
   template <class Range>

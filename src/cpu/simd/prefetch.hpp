@@ -14,10 +14,11 @@ inline namespace BASALT_TARGET {
 inline constexpr Index cache_line = 64;
 
 /// Into the second-level cache.
+BASALT_INLINE void prefetch_line(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 BASALT_INLINE void prefetch(const void* address, Index bytes) {
   BASALT_NO_UNROLL
-  for (Index at = 0; at < bytes; at += cache_line)
-    __builtin_prefetch(static_cast<const char*>(address) + at, 0, 2);
+  for (Index at = 0; at < bytes; at += cache_line) prefetch_line(static_cast<const char*>(address) + at);
 }
 
 /// Fetches what the next piece of work needs, a little at each step of this one. It goes through one range
