@@ -11,8 +11,13 @@ inline namespace BASALT_TARGET {
 namespace {
 
 /// Packs that are solved together share the loads of the factors, and hide each other's latency.
+#ifdef BASALT_MINIMAL_KERNELS
+constexpr int vectors_together = 2;
+#else
+constexpr int vectors_together = 4;
+#endif
 template <class T>
-constexpr int packs_together = 4 / parts_of<T>;
+constexpr int packs_together = vectors_together / parts_of<T>;
 template <class T>
 constexpr int task_width = packs_together<T> * lanes_of<T>;
 
