@@ -69,7 +69,7 @@ class BlockedLu {
 
     strips_.load_until(last_column_ + 1);
     Index c = j + sizes_.width;
-    for (; steps > 0 && c + lanes <= last_column_; c += 2 * lanes) {
+    for (; steps > 0 && c + lanes <= last_column_; c += Index{2} * lanes) {
       panel_.update(std::array{strips_.at(c) + j, strips_.at(c + lanes) + j}, steps, rows);
     }
     if (steps > 0 && c <= last_column_) panel_.update(std::array{strips_.at(c) + j}, steps, rows);
