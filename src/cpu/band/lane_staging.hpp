@@ -16,6 +16,7 @@ class BandStage {
   using Real = LaneOf<T>;
   static constexpr int lanes = lanes_of<T>;
   static constexpr int parts = parts_of<T>;
+  static constexpr Index columns_ahead = 8;
 
  public:
   BASALT_INLINE BandStage(const BandCall& call, const LaneArrays<Real>& bands, Steps columns,
@@ -68,6 +69,7 @@ class BandStage {
       const Index length = padding_ == 0 ? end_ - loaded_ : height_;
       const Index skipped =
           padding_ != 0 && next_load_ >= first_without_fill_in_ ? (shape_.reach - shape_.upper) * parts : 0;
+      if (padding_ != 0) bands_->request((next_load_ + columns_ahead) * (height_ + padding_), height_);
       bands_->gather(loaded_ + skipped + next_load_++ * padding_, length - skipped,
                      origin_ + loaded_ + skipped);
       loaded_ += length;

@@ -35,6 +35,14 @@ class LaneArrays {
     return at;
   }
 
+  /// For gathers that skip about, since each prefetches only what directly follows it.
+  BASALT_INLINE void request(Index at, Index length) const {
+    for (Index line = 0; line < length; line += cache_line / Index{sizeof(Real)}) {
+      BASALT_UNROLL
+      for (const Real* array : arrays_) prefetch_line(array + at + line);
+    }
+  }
+
   /// `to` needs room for `length` rounded up to whole squares.
   [[gnu::noinline]] void gather(Index at, Index length, Pack<Real>* to) const {
     const Index done = length < lanes ? 0 : gather_squares(at, at + length - lanes + 1, to - at) - at;
