@@ -3,6 +3,7 @@ project(basalt VERSION 0.1.0 DESCRIPTION "Batched dense and band linear algebra"
 
 set(BASALT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
 set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and one size class of each schedule")
+option(BASALT_CBLAS "Use the system's CBLAS for large products, if there is one" ON)
 option(BASALT_PROGRAMS "Build the command line, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BASALT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 

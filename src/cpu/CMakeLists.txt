@@ -1,15 +1,42 @@
-target_sources(basalt PRIVATE backend.cpp host.cpp instruction_set.cpp scratch.cpp band/variants.cpp blas/general.cpp)
+target_sources(basalt PRIVATE backend.cpp host.cpp instruction_set.cpp scratch.cpp
+  band/variants.cpp blas/general.cpp blas/variants.cpp)
 target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX)
+
+# Large products go to the system's BLAS, if there is one with a C interface.
+if(BASALT_CBLAS)
+  find_package(BLAS QUIET)
+  find_path(BASALT_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas)
+  if(BLAS_FOUND AND BASALT_CBLAS_INCLUDE_DIR)
+    include(CheckCXXSymbolExists)
+    block()
+      set(CMAKE_REQUIRED_INCLUDES ${BASALT_CBLAS_INCLUDE_DIR})
+      set(CMAKE_REQUIRED_LIBRARIES BLAS::BLAS)
+      check_cxx_symbol_exists(cblas_zgemm cblas.h BASALT_HAS_CBLAS)
+    endblock()
+  endif()
+endif()
+if(BASALT_CBLAS AND BASALT_HAS_CBLAS)
+  target_sources(basalt PRIVATE vendor.cpp blas/vendor_blocks.cpp)
+  set_property(SOURCE blas/variants.cpp TARGET_DIRECTORY basalt PROPERTY COMPILE_DEFINITIONS BASALT_HAS_CBLAS)
+  set_property(SOURCE vendor.cpp TARGET_DIRECTORY basalt PROPERTY INCLUDE_DIRECTORIES ${BASALT_CBLAS_INCLUDE_DIR})
+  target_link_libraries(basalt PRIVATE ${BLAS_LIBRARIES} ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "Basalt: building without the system's BLAS")
+endif()
 
 # Builds the kernels for one instruction set, in a namespace of its name. The other arguments are its flags.
 function(basalt_add_cpu_kernels isa)
   add_library(basalt_cpu_${isa} OBJECT
     kernel_set.cpp
-    band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp)
+    band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp
+    blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/products.cpp blas/sweeps.cpp blas/tiles.cpp
+    blas/tiny.cpp blas/triangular.cpp)
   target_link_libraries(basalt_cpu_${isa} PRIVATE basalt_internal)
   target_compile_definitions(basalt_cpu_${isa} PRIVATE BASALT_TARGET=${isa})
   # The kernels are vectorised and unrolled by hand; -O3 would only make them larger and slower to build.
   target_compile_options(basalt_cpu_${isa} PRIVATE $<$<CONFIG:Release>:-O2> ${ARGN})
+  # With AVX-512, GCC 12's loop vectoriser turns `flag ? pack + pack * pack : pack` into a mask of one lane.
+  target_compile_options(basalt_cpu_${isa} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -ftree-slp-vectorize>)
   target_sources(basalt PRIVATE $<TARGET_OBJECTS:basalt_cpu_${isa}>)
 endfunction()
 

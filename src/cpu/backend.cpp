@@ -4,15 +4,14 @@
 
 #include <cstring>
 #include <new>
-#include <tuple>
+#include <vector>
 
 #include "core/backend.hpp"
 #include "core/misuse.hpp"
 #include "cpu/band/variants.hpp"
-#include "cpu/blas/general.hpp"
+#include "cpu/blas/variants.hpp"
 #include "cpu/host.hpp"
 #include "cpu/instruction_set.hpp"
-#include "cpu/workers.hpp"
 
 namespace basalt {
 namespace {
@@ -37,17 +36,26 @@ class CpuBackend final : public Backend {
   void sync() override {}
   [[nodiscard]] bool reaches(const void* address) const override { return cpu::is_readable(address); }
 
-  [[nodiscard]] std::span<const Variant> variants() const override { return cpu::band_variants(); }
+  [[nodiscard]] std::span<const Variant> variants() const override {
+    // Never freed, since a caller's static destructor may still ask.
+    static const auto* const all = [] {
+      auto* both = new std::vector(cpu::band_variants().begin(), cpu::band_variants().end());
+      both->insert(both->end(), cpu::blas_variants().begin(), cpu::blas_variants().end());
+      return both;
+    }();
+    return *all;
+  }
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
-    return is_blas(problem.routine) ? variant.kernel == "general" : cpu::supports_band(problem, variant);
+    return is_blas(problem.routine) ? cpu::supports_blas(problem, variant)
+                                    : cpu::supports_band(problem, variant);
   }
 
   void run(const BandCall& call, const Variant& variant) override {
     cpu::run_band(instructions_.kernels->band, call, variant, threads());
   }
 
-  void run(const BlasCall& call, const Variant& /*variant*/) override {
-    std::ignore = cpu::run_job(cpu::plan_blas_general(call.problem), call, 0, threads());
+  void run(const BlasCall& call, const Variant& variant) override {
+    cpu::run_blas(instructions_.kernels->blas, call, variant, threads());
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "cpu/kernel_set.hpp"
 
 #include "cpu/band/schedules.hpp"
+#include "cpu/blas/schedules.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -10,7 +11,16 @@ constinit const cpu::KernelSet kernel_set{.band = {.general = plan_general,
                                                    .lanes = plan_lanes,
                                                    .rhs_lanes = plan_rhs_lanes,
                                                    .blocked = plan_blocked,
-                                                   .columns = plan_columns}};
+                                                   .columns = plan_columns},
+                                          .blas = {.tiny = plan_tiny,
+                                                   .direct = plan_direct,
+                                                   .packed = plan_packed,
+                                                   .sweeps = plan_sweeps,
+                                                   .dots = plan_dots,
+                                                   .triangular = plan_triangular,
+                                                   .cached = plan_cached,
+                                                   .streamed = plan_streamed,
+                                                   .exchange = plan_exchange}};
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

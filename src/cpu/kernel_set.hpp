@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/band/jobs.hpp"
+#include "cpu/blas/jobs.hpp"
 
 namespace basalt {
 namespace cpu {
@@ -8,6 +9,7 @@ namespace cpu {
 /// Every kernel, as built for one instruction set.
 struct KernelSet {
   BandPlanners band;
+  BlasPlanners blas;
 };
 
 }  // namespace cpu

@@ -21,6 +21,17 @@ struct OperandView {
         column_step(operand.column_step),
         conjugate(operand.conjugate) {}
 
+  BASALT_INLINE OperandView(T* first, Index down, Index across, bool conjugated)
+      : origin(first), row_step(down), column_step(across), conjugate(conjugated) {}
+
+  /// The part that begins at entry (i, j).
+  [[nodiscard]] BASALT_INLINE OperandView from(Index i, Index j) const {
+    return {&stored(i, j), row_step, column_step, conjugate};
+  }
+  [[nodiscard]] BASALT_INLINE OperandView transposed() const {
+    return {origin, column_step, row_step, conjugate};
+  }
+
   [[nodiscard]] BASALT_INLINE T& stored(Index i, Index j) const {
     return origin[i * row_step + j * column_step];
   }

@@ -3,10 +3,33 @@
 #include "tuning/table.hpp"
 
 namespace basalt::tuning {
+namespace {
 
-std::span<const Rule> cpu_blas_rules(DeviceFamily /*family*/) {
-  static constexpr std::array rules{Rule{.variant = general}};
-  return rules;
-}
+constexpr Variant direct{.kernel = "direct", .block = 256};
+constexpr Variant packed{.kernel = "packed", .block = 256};
+constexpr Variant streamed{.kernel = "streamed", .block = 128};
+constexpr Routines moves{Routine::Copy, Routine::Transpose};
+
+constexpr std::array rules{
+    Rule{.variant = {.kernel = "tiny"}},
+    Rule{.routines = {Routine::Geru, Routine::Gerc}, .m = from(17), .variant = {.kernel = "sweeps"}},
+    Rule{.routines = {Routine::Gemv}, .m = from(65), .variant = {.kernel = "sweeps"}},
+    Rule{.n = up_to(1), .variant = {.kernel = "dots"}},
+    Rule{.m = up_to(2), .k = from(16), .variant = {.kernel = "dots"}},
+    Rule{.m = from(160), .n = from(24), .k = from(8), .variant = packed}, Rule{.variant = direct},
+    Rule{.variant = {.kernel = "triangular"}},
+    // Results that are too large to stay in a cache.
+    Rule{.routines = moves, .m = from(1500), .n = from(1500), .variant = streamed},
+    Rule{.routines = moves, .m = from(256), .n = from(256), .count = from(64), .variant = streamed},
+    Rule{.routines = moves, .m = from(256), .count = from(16'384), .variant = streamed},
+    Rule{.routines = moves, .m = from(2'000'000), .variant = streamed},
+    Rule{.routines = moves, .n = from(500'000), .variant = streamed},
+    Rule{.variant = {.kernel = "cached", .block = 32}},
+    Rule{.precisions = "s", .variant = {.kernel = "exchange", .block = 64}},
+    Rule{.variant = {.kernel = "exchange", .block = 32}}, Rule{.variant = general}};
+
+}  // namespace
+
+std::span<const Rule> cpu_blas_rules(DeviceFamily /*family*/) { return rules; }
 
 }  // namespace basalt::tuning

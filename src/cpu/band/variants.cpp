@@ -10,6 +10,7 @@ namespace basalt::cpu {
 namespace {
 
 bool always(const Problem& /*problem*/) { return true; }
+bool never(const Problem& /*problem*/) { return false; }
 
 /// Lanes count rows in floats, which are exact up to 2^24.
 bool has_countable_rows(const Problem& problem) {
@@ -36,7 +37,7 @@ Schedule schedule_of(const Variant& variant) {
   if (variant.kernel == "blocked") return {&BandPlanners::blocked, factors};
   if (variant.kernel == "columns") return {&BandPlanners::columns, has_countable_rows};
   if (variant.kernel == "rhs_lanes") return {&BandPlanners::rhs_lanes, solves_only};
-  return {&BandPlanners::general, always};
+  return {&BandPlanners::general, variant.kernel == "general" ? always : never};
 }
 
 /// Whether a call takes long enough, some microseconds, to pay for a parallel region.

@@ -1,0 +1,114 @@
+// gemv and ger on long columns, which are read from end to end: they do little but wait for memory.
+#include "cpu/blas/blocks.hpp"
+#include "cpu/blas/schedules.hpp"
+#include "cpu/simd/prefetch.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace {
+
+/// A task of gemv is so many rows, and one of ger so many columns.
+constexpr Index strip_rows = 128;
+constexpr Index strip_columns = 16;
+/// The part of a vector that stays in the first-level cache.
+template <class T>
+constexpr Index chunk_rows = (Index{16} << 10) / sizeof(T);
+
+/// Adds the products of A's first columns with x's first entries.
+template <class T, int Columns>
+BASALT_INLINE void add_columns(const OperandView<T> a, const OperandView<T> x, Index rows, T* sums) {
+  T factors[Columns];
+  BASALT_UNROLL
+  for (int j = 0; j < Columns; ++j) factors[j] = x.stored(j, 0);
+  for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
+    Entries<T> sum = load_entries(sums + i);
+    BASALT_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      const T* from = a.origin + j * a.column_step + i;
+      prefetch_line(from + Columns * a.column_step);
+      sum = plus_product(sum, factors[j], load_entries(from, range));
+    }
+    store_entries(sum, sums + i);
+  });
+}
+
+template <class T>
+void multiply(const BlasCall& call, Index member, Index top, Index bottom, T* sums) {
+  constexpr int at_once = 4;
+  const Index rows = bottom - top;
+  const T alpha = scalar_of<T>(call.alpha, member);
+  if (!is_zero(alpha)) {
+    const OperandView<T> a(call.a, member);
+    const OperandView<T> x(call.b, member);
+    for (Index i = 0; i < rows; i += entries_per_pack<T>) store_entries(Entries<T>(0), sums + i);
+    Index j = 0;
+    for (; j + at_once <= call.problem.k; j += at_once)
+      add_columns<T, at_once>(a.from(top, j), x.from(j, 0), rows, sums);
+    for (; j < call.problem.k; ++j) add_columns<T, 1>(a.from(top, j), x.from(j, 0), rows, sums);
+    scale_packs(alpha, sums, rows);
+  }
+  update_block<T>(call.problem, {call.c, member}, {top, bottom, 0, 1}, is_zero(alpha) ? nullptr : sums, 0,
+                  scalar_of<T>(call.beta, member));
+}
+
+template <class T>
+void run_gemv(const BlasCall& call, int /*block*/, Index first, Index end, std::byte* scratch) noexcept {
+  cpu::for_each_span(
+      first, end, divide_up(call.problem.m, strip_rows), [&](Index member, Index from, Index to) {
+        const Index bottom = std::min(to * strip_rows, call.problem.m);
+        for (Index top = from * strip_rows; top < bottom; top += chunk_rows<T>) {
+          multiply(call, member, top, std::min(top + chunk_rows<T>, bottom), reinterpret_cast<T*>(scratch));
+        }
+      });
+}
+
+template <class T>
+BASALT_INLINE void add_outer_product(const T* x, const OperandView<T> y, T alpha, const OperandView<T> c,
+                                     Index rows, Index columns) {
+  const Index ahead = divide_up<Index>(2048 / sizeof(T), rows) * c.column_step;
+  for (Index j = 0; j < columns; ++j) {
+    const T factor = scaled(alpha, y(0, j));
+    T* const column = c.origin + j * c.column_step;
+    for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
+      prefetch_line(column + i + ahead);
+      store_entries(plus_product(load_entries(column + i, range), factor, load_entries(x + i, range)),
+                    column + i, range);
+    });
+  }
+}
+
+template <class T>
+void run_ger(const BlasCall& call, int /*block*/, Index first, Index end, std::byte* scratch) noexcept {
+  const Problem& problem = call.problem;
+  cpu::for_each_span(first, end, divide_up(problem.n, strip_columns),
+                     [&](Index member, Index from, Index to) {
+                       const T alpha = scalar_of<T>(call.alpha, member);
+                       if (is_zero(alpha)) return;
+                       const Index left = from * strip_columns;
+                       for (Index top = 0; top < problem.m; top += chunk_rows<T>) {
+                         const Index rows = std::min(chunk_rows<T>, problem.m - top);
+                         OperandView<T> x = OperandView<T>(call.a, member).from(top, 0);
+                         if (x.row_step != 1) {
+                           const OperandView<T> gathered = column_major(reinterpret_cast<T*>(scratch), rows);
+                           move_block(std::exchange(x, gathered), gathered, rows, 1);
+                         }
+                         add_outer_product(x.origin, OperandView<T>(call.b, member).from(0, left), alpha,
+                                           OperandView<T>(call.c, member).from(top, left), rows,
+                                           std::min(to * strip_columns, problem.n) - left);
+                       }
+                     });
+}
+
+}  // namespace
+
+cpu::BlasJob plan_sweeps(const Problem& problem, int /*block*/) {
+  return with_value(problem.precision, [&]<class T>() {
+    constexpr std::size_t bytes = chunk_rows<T> * sizeof(T);
+    return is_rank_one(problem.routine)
+               ? cpu::BlasJob{run_ger<T>, problem.count * divide_up(problem.n, strip_columns), bytes}
+               : cpu::BlasJob{run_gemv<T>, problem.count * divide_up(problem.m, strip_rows), bytes};
+  });
+}
+
+}  // namespace BASALT_TARGET
+}  // namespace basalt

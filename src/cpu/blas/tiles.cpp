@@ -1,0 +1,125 @@
+#include "cpu/blas/tiles.hpp"
+
+#include "cpu/simd/prefetch.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace {
+
+/// A complex tile sums A's products with B's real and with its imaginary parts apart, so that the loop is
+/// that of a real tile of twice the width, and conjugation is only a matter of signs at the end.
+template <class T, int Packs, int Columns>
+class TileSums {
+  using Real = LaneOf<T>;
+  static constexpr int side = entries_per_pack<T>;
+
+ public:
+  template <class Range>
+  BASALT_INLINE TileSums(Tile<T>& tile, const T* a, const T* b, Range last) {
+    for_each([&](int i, int j) BASALT_INLINE_LAMBDA {
+      sums_[0][j][i] = Entries<T>(0);
+      if constexpr (is_complex<T>) sums_[1][j][i] = Entries<T>(0);
+    });
+    const Index a_step = tile.a_step;
+    const Index b_row_step = tile.b_row_step;
+    const Index b_column_step = tile.b_column_step;
+    std::array fetches = tile.fetches;
+    BASALT_NO_UNROLL
+    for (Index left = tile.depth; left > 0; --left, a += a_step, b += b_row_step) {
+      BASALT_UNROLL
+      for (Fetch& fetch : fetches) prefetch_line(std::exchange(fetch.next, fetch.next + fetch.pace));
+      Entries<T> column[Packs];
+      BASALT_UNROLL
+      for (int i = 0; i < Packs; ++i)
+        column[i] = i < Packs - 1 ? load_entries(a + i * side) : load_entries(a + i * side, last);
+      BASALT_UNROLL
+      for (int j = 0; j < Columns * parts_of<T>; ++j) {
+        const Entries<T> factor(as_reals(b + j / parts_of<T> * b_column_step)[j % parts_of<T>]);
+        auto& sums = sums_[j % parts_of<T>][j / parts_of<T>];
+        BASALT_UNROLL
+        for (int i = 0; i < Packs; ++i) sums[i] = sums[i] + column[i] * factor;
+      }
+    }
+    BASALT_UNROLL
+    for (std::size_t i = 0; i < fetches.size(); ++i) tile.fetches[i].next = fetches[i].next;
+  }
+
+  /// All loads come before the stores: one that overlapped a masked store would have to wait for it.
+  template <class Range>
+  BASALT_INLINE void finish(const Tile<T>& tile, T* c, Range last) {
+    auto& sums = sums_[0];
+    if constexpr (is_complex<T>) {
+      const Real sign_a = tile.conjugate_a ? -1 : 1;
+      const Real sign_b = tile.conjugate_b ? -1 : 1;
+      const Entries<T> real_signs = alternating(Real(1), sign_a);
+      const Entries<T> imaginary_signs = alternating(-sign_a * sign_b, sign_b);
+      for_each([&](int i, int j) BASALT_INLINE_LAMBDA {
+        sums[j][i] = sums[j][i] * real_signs + swap_parts(sums_[1][j][i]) * imaginary_signs;
+      });
+    }
+    with_simplest(tile.alpha, [&](auto alpha) BASALT_INLINE_LAMBDA {
+      for_each([&](int i, int j) BASALT_INLINE_LAMBDA { sums[j][i] = times(alpha, sums[j][i]); });
+    });
+    const Index step = tile.c_step;
+    if (!is_zero(tile.beta)) {
+      with_simplest(tile.beta, [&](auto beta) BASALT_INLINE_LAMBDA {
+        for_each([&](int i, int j) BASALT_INLINE_LAMBDA {
+          const T* from = c + j * step + i * side;
+          sums[j][i] =
+              sums[j][i] + times(beta, i < Packs - 1 ? load_entries(from) : load_entries(from, last));
+        });
+      });
+    }
+    for_each([&](int i, int j) BASALT_INLINE_LAMBDA {
+      T* to = c + j * step + i * side;
+      i < Packs - 1 ? store_entries(sums[j][i], to) : store_entries(sums[j][i], to, last);
+    });
+  }
+
+ private:
+  template <class Function>
+  static BASALT_INLINE void for_each(const Function& function) {
+    BASALT_UNROLL
+    for (int at = 0; at < Packs * Columns; ++at) function(at % Packs, at / Packs);
+  }
+
+  Entries<T> sums_[parts_of<T>][Columns][Packs];
+};
+
+template <class T, int Packs, int Columns>
+void multiply_tile(Tile<T>& tile, const T* a, const T* b, T* c) {
+  const auto multiply = [&](auto last) BASALT_INLINE_LAMBDA {
+    TileSums<T, Packs, Columns>(tile, a, b, last).finish(tile, c, last);
+  };
+  // Only AVX-512 has masks for free.
+  if (vector_registers < 32 && tile.last_rows == entries_per_pack<T>) {
+    multiply(AllLanes());
+  } else {
+    multiply(entry_range<T>(0, tile.last_rows));
+  }
+}
+
+template <class T, int Packs, int... Column>
+constexpr typename TileKernels<T>::Row kernels_of_height(std::integer_sequence<int, Column...> /*columns*/) {
+  return {multiply_tile<T, Packs, Column + 1>...};
+}
+
+template <class T, int... Pack>
+constexpr auto all_kernels(std::integer_sequence<int, Pack...> /*packs*/) {
+  return std::array{
+      kernels_of_height<T, Pack + 1>(std::make_integer_sequence<int, most_tile_columns<T>(Pack + 1)>())...};
+}
+
+}  // namespace
+
+template <class T>
+constinit const std::array<typename TileKernels<T>::Row, most_tile_packs> TileKernels<T>::table =
+    all_kernels<T>(std::make_integer_sequence<int, most_tile_packs>());
+
+template struct TileKernels<float>;
+template struct TileKernels<double>;
+template struct TileKernels<Complex<float>>;
+template struct TileKernels<Complex<double>>;
+
+}  // namespace BASALT_TARGET
+}  // namespace basalt
