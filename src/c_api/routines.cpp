@@ -4,11 +4,13 @@
 #include "c_api/boundary.hpp"
 
 // clang-format off
+#define QUOTE(name) #name
+
 #define NAME_SINGLE_VALUE(type, name)         , #name
 #define NAME_SINGLE_ARRAYS(type, name, step)  , #name, #step
 #define NAME_STRIDED_VALUE(type, name)        , #name
-#define NAME_STRIDED_ARRAYS(type, name, step) , #name, #step, "stride_" #name
-#define NAME_STRIDED_VECTORS(type, name)      , #name, "stride_" #name
+#define NAME_STRIDED_ARRAYS(type, name, step) , #name, #step, QUOTE(stride_##name)
+#define NAME_STRIDED_VECTORS(type, name)      , #name, QUOTE(stride_##name)
 #define NAME_BATCHED_VALUE(type, name)        , #name
 #define NAME_BATCHED_ARRAYS(type, name, step) , #name, #step
 #define NAME_BATCHED_VECTORS(type, name)      , #name
