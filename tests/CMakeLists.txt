@@ -13,7 +13,7 @@ add_executable(basalt-tests
   band/failures_test.cpp band/isolation_test.cpp band/limits_test.cpp band/misuse_test.cpp
   band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
   blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
-  blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp
+  blas/host_test.cpp blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp
   blas/values_test.cpp blas/views_test.cpp)
 target_include_directories(basalt-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt-tests PRIVATE

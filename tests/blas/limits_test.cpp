@@ -45,7 +45,7 @@ TEST_P(BlasLimits, OffsetsReachPast32Bits) {
   if (!memory) GTEST_SKIP() << "no room for 2^31 elements";
   for (const Routine routine : blas_routines) {
     for (const Spread spread : {Spread::Columns, Spread::Members, Spread::MembersBackwards}) {
-      for (const Sizes& sizes : {Sizes{3, 3, 3}, Sizes{35, 18, 9}}) {
+      for (const Sizes& sizes : {Sizes{2, 2, 2}, Sizes{3, 3, 3}, Sizes{35, 18, 9}}) {
         const Options options = random_options(routine);
         if (takes_turn(options, sizes)) check_spread(memory.get(), options, sizes, spread);
       }
@@ -79,6 +79,20 @@ TEST_P(BlasLimits, MoreColumnsThanAGridHasBlocks) {
     options.side = Side::Right;
     if (takes_share()) check(plain_job(options, {n, 2, 2}, 1));
   }
+}
+
+TEST_P(BlasLimits, MembersLargerThanACacheBlock) {
+  const auto check_large = [&](Routine routine, const Sizes& sizes, Side side = Side::Left) {
+    Options options = random_options(routine);
+    options.side = side;
+    if (takes_turn(options, sizes)) check(plain_job(options, sizes, 1));
+  };
+  check_large(Routine::Gemm, {410, 53, 270});
+  check_large(Routine::Gerc, {4200, 18});
+  check_large(Routine::Hemm, {410, 20});
+  check_large(Routine::Symm, {20, 410}, Side::Right);
+  check_large(random().pick(std::array{Routine::Syrk, Routine::Herk}), {0, 400, 131});
+  check_large(Routine::Transpose, {700, 531});
 }
 
 // Races show when many teams, on a GPU or on threads, work at once.
