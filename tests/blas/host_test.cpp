@@ -10,6 +10,9 @@
 namespace basalt::test {
 namespace {
 
+/// Half an element is alignment enough for a complex number on the host.
+enum class Place : char { AtLowerFence, AtUpperFence, HalfAnElementIn };
+
 /// Memory between two pages that end the program if they are touched. Unlike a sanitizer, this watches the
 /// optimised kernels, and their masked loads too.
 class Fenced {
@@ -24,9 +27,10 @@ class Fenced {
   Fenced& operator=(const Fenced&) = delete;
   ~Fenced() { munmap(first_, size + 2 * page_); }
 
-  /// A copy that touches the upper or the lower fence.
-  std::byte* hold(const std::byte* from, Index bytes, bool at_end) const {
-    std::byte* to = first_ + page_ + (at_end ? size - bytes : 0);
+  /// A copy of a packed array.
+  std::byte* hold(const std::byte* from, Index bytes, Place place, Index half_element) const {
+    std::byte* to = first_ + page_ + (place == Place::AtUpperFence ? size - bytes : 0);
+    if (place == Place::HalfAnElementIn) to += half_element;
     std::copy_n(from, bytes, to);
     return to;
   }
@@ -40,17 +44,19 @@ class Fenced {
 
 class HostTest : public BlasTest {
  protected:
-  void check_fenced(const BlasJob& job, bool at_end) {
+  void check_fenced(const BlasJob& job, Place place) {
+    const Arithmetic arithmetic(precision());
+    const Index half_element = arithmetic.is_complex ? arithmetic.element_bytes / 2 : 0;
     DeviceBlasJob packed(queue(), precision(), job);
     const BlasArguments& unfenced = packed.arguments();
     const auto bytes = [&](const OperandArgument& operand) {
-      return operand.rows * operand.columns * job.count * Arithmetic(precision()).element_bytes;
+      return operand.rows * operand.columns * job.count * arithmetic.element_bytes;
     };
     for_each_variant(unfenced.problem(), job.describe(), [&](const Queue& queue) {
       packed.upload();
       BlasArguments arguments = unfenced;
       for (std::size_t i = 0; OperandArgument * operand : {&arguments.a, &arguments.b, &arguments.c}) {
-        operand->array.base = fenced_.at(i++).hold(operand->array.base, bytes(*operand), at_end);
+        operand->array.base = fenced_.at(i++).hold(operand->array.base, bytes(*operand), place, half_element);
       }
       arguments.call(queue);
       std::copy_n(arguments.c.array.base, bytes(arguments.c), unfenced.c.array.base);
@@ -71,7 +77,8 @@ TEST_P(BlasHost, NothingBeyondAnArrayIsTouched) {
       const auto size = [&] { return random().integer(1, most); };
       BlasJob job = plain_job(random_options(routine), {size(), size(), size()}, random().integer(1, 2));
       job.backwards.fill(draw % 3 == 0);
-      check_fenced(job, draw % 4 != 0);
+      check_fenced(job, random().pick(std::array{Place::AtLowerFence, Place::AtUpperFence,
+                                                 Place::AtUpperFence, Place::HalfAnElementIn}));
     }
   }
 }
