@@ -6,6 +6,7 @@ namespace basalt::tuning {
 namespace {
 
 constexpr Variant direct{.kernel = "direct", .block = 256};
+constexpr Variant dots{.kernel = "dots"};
 constexpr Variant packed{.kernel = "packed", .block = 256};
 constexpr Variant streamed{.kernel = "streamed", .block = 128};
 constexpr Routines moves{Routine::Copy, Routine::Transpose};
@@ -14,8 +15,11 @@ constexpr std::array rules{
     Rule{.variant = {.kernel = "tiny"}},
     Rule{.routines = {Routine::Geru, Routine::Gerc}, .m = from(17), .variant = {.kernel = "sweeps"}},
     Rule{.routines = {Routine::Gemv}, .m = from(65), .variant = {.kernel = "sweeps"}},
-    Rule{.n = up_to(1), .variant = {.kernel = "dots"}},
-    Rule{.m = up_to(2), .k = from(16), .variant = {.kernel = "dots"}},
+    Rule{.n = up_to(1), .variant = dots},
+    Rule{.m = up_to(1), .k = from(8), .variant = dots},
+    Rule{.n = up_to(4), .k = from(32), .variant = dots},
+    Rule{.m = up_to(4), .k = from(48), .variant = dots},
+    Rule{.ops = "TC", .m = up_to(16), .n = up_to(16), .k = from(96), .variant = dots},
     Rule{.m = from(160), .n = from(24), .k = from(8), .variant = packed}, Rule{.variant = direct},
     Rule{.variant = {.kernel = "triangular"}},
     // Results that are too large to stay in a cache.

@@ -8,18 +8,20 @@ inline namespace BASALT_TARGET {
 namespace {
 
 constexpr Index strip_rows = 32;
-/// Enough to hide the latency of a multiply-add. A complex row takes two.
-constexpr int sums_at_once = 8;
+/// Leaves room for a whole pack after the last row.
+constexpr Index products_ld = 2 * strip_rows;
+/// The vectors that share a pass over the matrix, if there are several.
+constexpr int widest = vector_registers / 8;
 
 /// Stores the sum of each pack's lanes, and may go on to the end of a pack.
-template <class Real>
-BASALT_INLINE void store_totals(Pack<Real> (&sums)[sums_at_once], Real* to) {
+template <class Real, int Count>
+BASALT_INLINE void store_totals(Pack<Real> (&sums)[Count], Real* to) {
   constexpr int lanes = lanes_of<Real>;
-  constexpr int packs = divide_up(sums_at_once, lanes);
+  constexpr int packs = divide_up(Count, lanes);
   BASALT_UNROLL
   for (int round = 1; round < lanes; round *= 2) {
     BASALT_UNROLL
-    for (int i = 0; i < sums_at_once; i += 2) {
+    for (int i = 0; i < Count; i += 2) {
       sums[i / 2] = shuffle<Unzip<0, 1>>(sums[i], sums[i + 1]) + shuffle<Unzip<1, 1>>(sums[i], sums[i + 1]);
     }
   }
@@ -27,42 +29,45 @@ BASALT_INLINE void store_totals(Pack<Real> (&sums)[sums_at_once], Real* to) {
   for (int i = 0; i < packs; ++i) sums[i].store(to + i * lanes);
 }
 
-/// The products of x with a few rows, of which only `rows` exist.
-template <class T>
-BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const T* x, Index length, T alpha,
-                                 T* products) {
+/// The products of a few rows with a few vectors. Those beyond `rows` and `columns` repeat the last.
+template <class T, int Height, int Width>
+BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const OperandView<T>& x, Index columns,
+                                 Index length, Index ahead, T* products) {
   using Real = LaneOf<T>;
-  constexpr int parts = parts_of<T>;
-  constexpr int height = sums_at_once / parts;
-  const T* starts[height];
-  Entries<T> sums[sums_at_once];
-  BASALT_UNROLL
-  for (int i = 0; i < height; ++i) starts[i] = a.origin + std::min<Index>(i, rows - 1) * a.row_step;
-  BASALT_UNROLL
-  for (Entries<T>& sum : sums) sum = Entries<T>(0);
+  const T* starts[Height];
+  const T* vectors[Width];
+  Entries<T> sums[Width][Height * parts_of<T>] = {};
+  repeat(Fixed<Height>(), [&](int i) BASALT_INLINE_LAMBDA { starts[i] = &a.stored(std::min<Index>(i, rows - 1), 0); });
+  repeat(Fixed<Width>(), [&](int j) BASALT_INLINE_LAMBDA { vectors[j] = &x.stored(0, std::min<Index>(j, columns - 1)); });
   const Real sign = a.conjugate ? -1 : 1;
-  const Index ahead = height * a.row_step;
   for_each_pack<T>(length, [&](Index at, auto range) BASALT_INLINE_LAMBDA {
-    const Entries<T> factors = load_entries(x + at, range);
-    BASALT_UNROLL
-    for (int i = 0; i < height; ++i) {
-      const Entries<T> row = load_entries(starts[i] + at, range);
-      prefetch_line(starts[i] + at + ahead);
-      if constexpr (is_complex<T>) {
-        sums[2 * i] = sums[2 * i] + row * (factors * alternating(Real(1), -sign));
-        sums[2 * i + 1] = sums[2 * i + 1] + row * (swap_parts(factors) * alternating(Real(1), sign));
-      } else {
-        sums[i] = sums[i] + row * factors;
-      }
+    if (ahead != 0 && at * sizeof(T) % cache_line == 0) {
+      repeat(Fixed<Height>(), [&](int i) BASALT_INLINE_LAMBDA { prefetch_line(starts[i] + at + ahead); });
     }
+    repeat(Fixed<Width * Height>(), [&](int pair) BASALT_INLINE_LAMBDA {
+      const Entries<T> row = load_entries(starts[pair % Height] + at, range);
+      const Entries<T> factors = load_entries(vectors[pair / Height] + at, range);
+      Entries<T>* const sum = sums[pair / Height] + pair % Height * parts_of<T>;
+      if constexpr (is_complex<T>) {
+        sum[0] = sum[0] + row * (factors * alternating(Real(1), -sign));
+        sum[1] = sum[1] + row * (swap_parts(factors) * alternating(Real(1), sign));
+      } else {
+        sum[0] = sum[0] + row * factors;
+      }
+    });
   });
-  store_totals(sums, as_reals(products));
-  scale_packs(alpha, products, height);
+  repeat(Fixed<Width>(), [&](int j) BASALT_INLINE_LAMBDA { store_totals(sums[j], as_reals(products + j * products_ld)); });
 }
 
+/// Some pages on, in whole passes; or 0 if the call is so small that its matrices may well be in a cache.
 template <class T>
+Index distance_to_fetch(const Problem& problem, Index rows, Index pass_step, int height) {
+  const double bytes = static_cast<double>(problem.count) * static_cast<double>(rows * problem.k) * sizeof(T);
+  return bytes < 1e6 ? 0 : divide_up<Index>(4096 / sizeof(T), height * problem.k) * pass_step;
+}
+
+template <class T, int Height, int Width>
 void run(const BlasCall& call, int /*block*/, Index first, Index end, std::byte* scratch) noexcept {
-  constexpr int height = sums_at_once / parts_of<T>;
   const Problem& problem = call.problem;
   const bool transposes = cpu::dots_transposes(problem);
   const Operand matrix = transposes ? call.b.transposed() : call.a;
@@ -70,43 +75,45 @@ void run(const BlasCall& call, int /*block*/, Index first, Index end, std::byte*
   const Operand results = transposes ? call.c.transposed() : call.c;
   const Index rows = std::max(problem.m, problem.n);
   const Index columns = std::min(problem.m, problem.n);
+  const Index ahead = distance_to_fetch<T>(problem, rows, Height * matrix.row_step, Height);
   const bool copies_x = vectors.row_step != 1 || vectors.conjugate;
   T* const products = reinterpret_cast<T*>(scratch);
-  T* const copies = products + 2 * strip_rows;
+  const OperandView<T> copies = column_major(products + widest * products_ld, problem.k);
 
-  cpu::for_each_span(first, end, divide_up(rows, strip_rows),
-                     [&](Index member, Index from, Index to) BASALT_INLINE_LAMBDA {
-                       const T alpha = scalar_of<T>(call.alpha, member);
-                       const T beta = scalar_of<T>(call.beta, member);
-                       const OperandView<T> c(results, member);
-                       const Block span{from * strip_rows, std::min(to * strip_rows, rows), 0, columns};
-                       if (is_zero(alpha)) return update_block<T>(problem, c, span, nullptr, 0, beta);
+  const auto multiply = [&](Index member, Index from, Index to) BASALT_INLINE_LAMBDA {
+    const T alpha = scalar_of<T>(call.alpha, member);
+    const T beta = scalar_of<T>(call.beta, member);
+    const OperandView<T> c(results, member);
+    const Block span{from * strip_rows, std::min(to * strip_rows, rows), 0, columns};
+    if (is_zero(alpha)) return update_block<T>(problem, c, span, nullptr, 0, beta);
 
-                       const OperandView<T> a(matrix, member);
-                       OperandView<T> x(vectors, member);
-                       if (copies_x) {
-                         move_block(x, column_major(copies, problem.k), problem.k, columns);
-                         x = column_major(copies, problem.k);
-                       }
-                       for (Index top = span.top; top < span.bottom; top += strip_rows) {
-                         const Index bottom = std::min(top + strip_rows, span.bottom);
-                         for (Index j = 0; j < columns; ++j) {
-                           for (Index i = top; i < bottom; i += height) {
-                             multiply_rows(a.from(i, 0), bottom - i, &x.stored(0, j), problem.k, alpha,
-                                           products + (i - top));
-                           }
-                           update_block<T>(problem, c, {top, bottom, j, j + 1}, products, 0, beta);
-                         }
-                       }
-                     });
+    const OperandView<T> a(matrix, member);
+    if (copies_x) move_block({vectors, member}, copies, problem.k, columns);
+    const OperandView<T> x = copies_x ? copies : OperandView<T>(vectors, member);
+    for (Index top = span.top; top < span.bottom; top += strip_rows) {
+      for (Index left = 0; left < columns; left += Width) {
+        const Block block{top, std::min(top + strip_rows, span.bottom), left, std::min(left + Width, columns)};
+        for (Index i = top; i < block.bottom; i += Height) {
+          multiply_rows<T, Height, Width>(a.from(i, 0), block.bottom - i, x.from(0, left), block.columns(), problem.k,
+                                          left == 0 ? ahead : 0, products + (i - top));
+        }
+        for (Index j = 0; j < block.columns(); ++j) scale_packs(alpha, products + j * products_ld, block.rows());
+        update_block<T>(problem, c, block, products, products_ld, beta);
+      }
+    }
+  };
+  cpu::for_each_span(first, end, divide_up(rows, strip_rows), multiply);
 }
 
 }  // namespace
 
 cpu::BlasJob plan_dots(const Problem& problem, int /*block*/) {
   return with_value(problem.precision, [&]<class T>() {
-    return cpu::BlasJob{run<T>, problem.count * divide_up(std::max(problem.m, problem.n), strip_rows),
-                        (2 * strip_rows + problem.k * std::min(problem.m, problem.n)) * sizeof(T)};
+    const auto [columns, rows] = std::minmax(problem.m, problem.n);
+    // Eight sums hide the latency of a multiply-add. A complex row takes two.
+    constexpr int low = 4 / parts_of<T>;
+    return cpu::BlasJob{columns > 1 ? run<T, low, widest> : rows > low ? run<T, 2 * low, 1> : run<T, low, 1>,
+                        problem.count * divide_up(rows, strip_rows), (widest * products_ld + problem.k * columns) * sizeof(T)};
   });
 }
 

@@ -170,15 +170,22 @@ class Product {
     }
   }
 
+  /// A last tile of one pack would be slow, so it takes another from the one before, where A allows.
+  [[nodiscard]] BASALT_INLINE Index tile_height(Index rows_left) const {
+    if (rows_left <= cuts_.tile_rows) return rows_left;
+    return rows_left <= cuts_.tile_rows + side && cuts_.packs > 2 && !packs_a_ ? cuts_.tile_rows - side : cuts_.tile_rows;
+  }
+
   template <bool Plain>
   BASALT_INLINE void multiply_strip(const T* a, const T* b, const OperandView<T>& c, const Block& strip) {
-    const Index a_advance = packs_a_ ? cuts_.tile_rows * tile_.depth : cuts_.tile_rows;
+    const Index a_entries_per_row = packs_a_ ? tile_.depth : 1;
     for (Index left = strip.left; left < strip.right; left += cuts_.tile_columns) {
       const Index right = std::min(left + cuts_.tile_columns, strip.right);
       const T* columns = b + (left - strip.left) * tile_.b_column_step;
       const T* rows = a;
-      for (Index top = strip.top; top < strip.bottom; top += cuts_.tile_rows, rows += a_advance) {
-        const Block block{top, std::min(top + cuts_.tile_rows, strip.bottom), left, right};
+      for (Index top = strip.top, height = 0; top < strip.bottom; top += height, rows += height * a_entries_per_row) {
+        height = tile_height(strip.bottom - top);
+        const Block block{top, top + height, left, right};
         if constexpr (Plain) {
           multiply_in_place(rows, columns, &c.stored(top, left), block);
         } else {

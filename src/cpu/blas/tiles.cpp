@@ -14,34 +14,23 @@ class TileSums {
   static constexpr int side = entries_per_pack<T>;
 
  public:
+  BASALT_INLINE TileSums() {
+    for_each_sum([&](int part, int i, int j) BASALT_INLINE_LAMBDA { sums_[part][j][i] = Entries<T>(0); });
+  }
+
+  BASALT_INLINE void add(const TileSums& other) {
+    for_each_sum([&](int part, int i, int j) BASALT_INLINE_LAMBDA { sums_[part][j][i] = sums_[part][j][i] + other.sums_[part][j][i]; });
+  }
+
+  /// Adds the product of a column of A and a row of B.
   template <class Range>
-  BASALT_INLINE TileSums(Tile<T>& tile, const T* a, const T* b, Range last) {
-    for_each([&](int i, int j) BASALT_INLINE_LAMBDA {
-      sums_[0][j][i] = Entries<T>(0);
-      if constexpr (is_complex<T>) sums_[1][j][i] = Entries<T>(0);
-    });
-    const Index a_step = tile.a_step;
-    const Index b_row_step = tile.b_row_step;
-    const Index b_column_step = tile.b_column_step;
-    std::array fetches = tile.fetches;
-    BASALT_NO_UNROLL
-    for (Index left = tile.depth; left > 0; --left, a += a_step, b += b_row_step) {
-      BASALT_UNROLL
-      for (Fetch& fetch : fetches) prefetch_line(std::exchange(fetch.next, fetch.next + fetch.pace));
-      Entries<T> column[Packs];
-      BASALT_UNROLL
-      for (int i = 0; i < Packs; ++i)
-        column[i] = i < Packs - 1 ? load_entries(a + i * side) : load_entries(a + i * side, last);
-      BASALT_UNROLL
-      for (int j = 0; j < Columns * parts_of<T>; ++j) {
-        const Entries<T> factor(as_reals(b + j / parts_of<T> * b_column_step)[j % parts_of<T>]);
-        auto& sums = sums_[j % parts_of<T>][j / parts_of<T>];
-        BASALT_UNROLL
-        for (int i = 0; i < Packs; ++i) sums[i] = sums[i] + column[i] * factor;
-      }
-    }
+  BASALT_INLINE void add(const T* a, const T* b, Index b_step, Range last) {
+    Entries<T> column[Packs];
     BASALT_UNROLL
-    for (std::size_t i = 0; i < fetches.size(); ++i) tile.fetches[i].next = fetches[i].next;
+    for (int i = 0; i < Packs; ++i) column[i] = i < Packs - 1 ? load_entries(a + i * side) : load_entries(a + i * side, last);
+    for_each_sum([&](int part, int i, int j) BASALT_INLINE_LAMBDA {
+      sums_[part][j][i] = sums_[part][j][i] + column[i] * Entries<T>(as_reals(b + j * b_step)[part]);
+    });
   }
 
   /// All loads come before the stores: one that overlapped a masked store would have to wait for it.
@@ -83,19 +72,55 @@ class TileSums {
     for (int at = 0; at < Packs * Columns; ++at) function(at % Packs, at / Packs);
   }
 
+  template <class Function>
+  static BASALT_INLINE void for_each_sum(const Function& function) {
+    BASALT_UNROLL
+    for (int at = 0; at < Packs * parts_of<T> * Columns; ++at) {
+      function(at / Packs % parts_of<T>, at % Packs, at / Packs / parts_of<T>);
+    }
+  }
+
   Entries<T> sums_[parts_of<T>][Columns][Packs];
 };
 
+template <class T, int Packs, int Columns, class Range>
+BASALT_INLINE void multiply(Tile<T>& tile, const T* a, const T* b, T* c, Range last) {
+  // A narrow tile takes its terms in turns, or each would wait for the one before.
+  constexpr int turns = std::max(4 / (Packs * Columns * parts_of<T>), 1);
+  TileSums<T, Packs, Columns> sums[turns];
+  const Index a_step = tile.a_step;
+  const Index b_row_step = tile.b_row_step;
+  const Index b_column_step = tile.b_column_step;
+  std::array fetches = tile.fetches;
+  const auto add_term = [&](int turn) BASALT_INLINE_LAMBDA {
+    BASALT_UNROLL
+    for (Fetch& fetch : fetches) {
+      // With one column, all but A is small.
+      if (Columns > 1 || &fetch == fetches.data()) prefetch_line(std::exchange(fetch.next, fetch.next + fetch.pace));
+    }
+    sums[turn].add(std::exchange(a, a + a_step), std::exchange(b, b + b_row_step), b_column_step, last);
+  };
+  Index left = tile.depth;
+  BASALT_NO_UNROLL
+  for (; left >= turns; left -= turns) repeat(Fixed<turns>(), add_term);
+  if constexpr (turns > 1) {
+    BASALT_NO_UNROLL
+    for (; left > 0; --left) add_term(0);
+    BASALT_UNROLL
+    for (int turn = 1; turn < turns; ++turn) sums[0].add(sums[turn]);
+  }
+  BASALT_UNROLL
+  for (std::size_t i = 0; i < fetches.size(); ++i) tile.fetches[i].next = fetches[i].next;
+  sums[0].finish(tile, c, last);
+}
+
 template <class T, int Packs, int Columns>
 void multiply_tile(Tile<T>& tile, const T* a, const T* b, T* c) {
-  const auto multiply = [&](auto last) BASALT_INLINE_LAMBDA {
-    TileSums<T, Packs, Columns>(tile, a, b, last).finish(tile, c, last);
-  };
   // Only AVX-512 has masks for free.
   if (vector_registers < 32 && tile.last_rows == entries_per_pack<T>) {
-    multiply(AllLanes());
+    multiply<T, Packs, Columns>(tile, a, b, c, AllLanes());
   } else {
-    multiply(entry_range<T>(0, tile.last_rows));
+    multiply<T, Packs, Columns>(tile, a, b, c, entry_range<T>(0, tile.last_rows));
   }
 }
 
