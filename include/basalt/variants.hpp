@@ -78,6 +78,8 @@ struct Variant {
   int members = 0;
   /// Columns, of the matrix or of the right-hand sides, taken at a time.
   int block = 0;
+  /// Rows taken at a time.
+  int rows = 0;
 
   friend bool operator==(const Variant&, const Variant&) = default;
 };

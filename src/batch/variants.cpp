@@ -78,7 +78,7 @@ std::string_view to_string(Routine routine) {
 std::string to_string(const Variant& variant) {
   std::string text(variant.kernel);
   for (const auto& [name, value] :
-       {std::pair{"threads", variant.threads}, {"members", variant.members}, {"block", variant.block}}) {
+       {std::pair{"threads", variant.threads}, {"members", variant.members}, {"block", variant.block}, {"rows", variant.rows}}) {
     if (value != 0) fmt::format_to(std::back_inserter(text), " {}={}", name, value);
   }
   return text;

@@ -1,7 +1,8 @@
 # The kernels' one text, which each platform compiles for itself.
-set(kernel_sources kernels.cu band/general.cu band/row_factor.cu band/thread_factor.cu band/thread_solve.cu band/warp_solve.cu band/window.cu)
-list(APPEND kernel_sources blas/block_product.cu blas/entries.cu blas/general.cu blas/plans.cu blas/sliced.cu
-                           blas/transpose.cu blas/warp_product.cu blas/warp_triangular.cu)
+set(kernel_sources kernels.cu
+  band/general.cu band/row_factor.cu band/thread_factor.cu band/thread_solve.cu band/warp_solve.cu band/window.cu
+  blas/block_product.cu blas/entries.cu blas/general.cu blas/halves.cu blas/plans.cu blas/sliced.cu
+  blas/transpose.cu blas/warp_product.cu blas/warp_triangular.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES ${kernel_sources})
 

@@ -52,8 +52,8 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
 
 Variant large_product_variant(const Stream& stream, const Problem& problem) {
   const Variant suited = problem.n == 1
-                             ? Variant{.kernel = "slices", .threads = 256, .members = 1, .block = 16}
-                             : Variant{.kernel = "staged", .block = 64};
+                             ? Variant{.kernel = "slices", .threads = 256, .block = 16, .rows = 1}
+                             : Variant{.kernel = "staged", .block = 64, .rows = 64};
   return supports(stream, problem, suited) ? suited : Variant{.kernel = "general"};
 }
 
@@ -63,8 +63,9 @@ void run(const Stream& stream, const BandCall& call, const Variant& variant) {
 }
 
 void run(const Stream& stream, const BlasCall& call, const Variant& variant) {
-  if (const std::optional<BlasPlan> found = plan_blas(call.problem, variant))
-    found->start(stream, found->grid, call, variant);
+  const std::optional<BlasPlan> found =
+      has_int_steps(call) ? plan_blas(call.problem, variant) : plan_blas_general(call.problem, variant);
+  if (found) found->start(stream, found->grid, call, variant);
 }
 
 }  // namespace gpu

@@ -21,10 +21,9 @@ class WarpProduct {
   static_assert(Rows % 16 == 0 && Columns % 8 == 0);
 
   using Real = std::conditional_t<has_matrix_unit, double, RealOf<T>>;
-
- public:
   using Sum = std::conditional_t<is_complex<T>, Complex<Real>, Real>;
 
+ public:
   static constexpr int depth = has_matrix_unit ? lanes_across : 1;
   static constexpr int rows = Rows / lanes_down;
   static constexpr int columns = Columns / lanes_across;
@@ -45,15 +44,15 @@ class WarpProduct {
   /// The lane that has this lane's columns in another row.
   static BASALT_DEVICE int lane_with_row(int row) { return row % lanes_down * lanes_across + across(); }
 
-  /// `from_a(r)` is the Sum in `row(r)`, and `from_b(c)` that in `b_column(c)`.
+  /// `from_a(r)` is the entry in `row(r)`, and `from_b(c)` that in `b_column(c)`.
   template <class FromA, class FromB>
   BASALT_DEVICE void add(const FromA& from_a, const FromB& from_b) {
     std::array<Sum, rows> a;
     std::array<Sum, b_columns> b;
     BASALT_UNROLL
-    for (int r = 0; r < rows; ++r) a[r] = from_a(r);
+    for (int r = 0; r < rows; ++r) a[r] = widen(from_a(r));
     BASALT_UNROLL
-    for (int c = 0; c < b_columns; ++c) b[c] = from_b(c);
+    for (int c = 0; c < b_columns; ++c) b[c] = widen(from_b(c));
     const auto re = [](const auto& x) { return x.re; };
     const auto im = [](const auto& x) { return x.im; };
     const auto minus_im = [](const auto& x) { return -x.im; };
@@ -76,6 +75,9 @@ class WarpProduct {
     }
   }
 
+ private:
+  using Part = std::array<std::array<Real, columns>, rows>;
+
   static BASALT_DEVICE Sum widen(T value) {
     if constexpr (is_complex<T>) {
       return Sum(value.re, value.im);
@@ -83,9 +85,6 @@ class WarpProduct {
       return value;
     }
   }
-
- private:
-  using Part = std::array<std::array<Real, columns>, rows>;
 
   static BASALT_DEVICE int down() { return Warp::rank() / lanes_across; }
   static BASALT_DEVICE int across() { return Warp::rank() % lanes_across; }

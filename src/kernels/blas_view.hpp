@@ -98,20 +98,14 @@ BASALT_INLINE bool is_written(const Problem& problem, Index i, Index j) {
   return !is_rank_k(problem.routine) || in_triangle(problem.uplo, i, j);
 }
 
-/// alpha * sum + beta * old. Where beta is 0, `old` must be 0. Where alpha is 0, `sum` is ignored.
-template <class T>
-BASALT_INLINE T updated(const Problem& problem, T old, bool on_diagonal, T alpha, T sum, T beta) {
-  T result = scaled(beta, old);
-  if (!is_zero(alpha)) result = result + scaled(alpha, sum);
-  return problem.routine == Routine::Herk && on_diagonal ? real_part(result) : result;
-}
-
-/// Updates C(i, j), if the routine writes that entry.
+/// Stores alpha * sum + beta * C(i, j), if the routine writes that entry. Where alpha is 0, `sum` is ignored.
 template <class T>
 BASALT_INLINE void update_entry(const Problem& problem, const OperandView<T>& c, Index i, Index j, T alpha,
                                 T sum, T beta) {
   if (!is_written(problem, i, j)) return;
-  c.stored(i, j) = updated(problem, is_zero(beta) ? zero<T>() : c.stored(i, j), i == j, alpha, sum, beta);
+  T result = is_zero(beta) ? zero<T>() : scaled(beta, c.stored(i, j));
+  if (!is_zero(alpha)) result = result + scaled(alpha, sum);
+  c.stored(i, j) = problem.routine == Routine::Herk && i == j ? real_part(result) : result;
 }
 
 /// What trsm divides by. A zero on the diagonal gives NaN.

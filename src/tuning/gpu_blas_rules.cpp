@@ -15,12 +15,12 @@ std::span<const Rule> gpu_blas_rules() {
       Rule{.routines = {Transpose, TransposeInPlace},
            .variant = {.kernel = "turn", .threads = 128, .block = 32}},
       Rule{.routines = {Geru, Gerc}, .variant = {.kernel = "entry", .block = 4}},
-      Rule{.routines = {Gemv}, .variant = {.kernel = "slices", .threads = 256, .members = 1, .block = 8}},
+      Rule{.routines = {Gemv}, .variant = {.kernel = "slices", .threads = 256, .block = 16, .rows = 1}},
       Rule{.m = up_to(4), .variant = {.kernel = "column"}},
       Rule{.m = up_to(6), .n = up_to(6), .variant = {.kernel = "entry", .block = 1}},
       Rule{.n = up_to(8), .variant = {.kernel = "tile", .block = 8}},
       Rule{.n = up_to(16), .variant = {.kernel = "tile", .block = 16}},
-      Rule{.m = from(64), .n = from(64), .variant = {.kernel = "staged", .block = 64}},
+      Rule{.m = from(64), .n = from(64), .variant = {.kernel = "staged", .block = 64, .rows = 64}},
       Rule{.variant = {.kernel = "tile", .block = 32}},
       Rule{.variant = general}};
   return rules;

@@ -7,100 +7,123 @@ inline namespace BASALT_TARGET {
 namespace gpu {
 namespace {
 
-/// Two by two warp tiles. While they multiply one stage of the factors, the next is on its way to registers.
-template <class T, Family Served, int WarpRows, int WarpColumns>
+/// Two by two warp tiles. While they multiply one stage of the factors, the next are on their way.
+template <class T, Family Served, int Rows, int Columns>
 class BlockProduct {
  public:
   static constexpr int max_threads = 4 * warp_size;
-  static constexpr int min_blocks = WarpRows == 32 ? 3 : 2;
+  static constexpr int min_blocks = resident_blocks<T>(Rows / 2, Columns / 2);
 
   static std::optional<Grid> grid(const Problem& problem, const Variant& /*variant*/) {
-    constexpr int widest_bytes = is_complex<T> ? 16 : 8;
-    return jobs(problem).grid(1, max_threads, 2 * stage_entries * widest_bytes);
+    const auto used = static_cast<int>(std::min<Index>(stages, ceil_div(problem.k, stage_terms)));
+    return jobs(problem).grid(1, max_threads, used * stage_entries * int{sizeof(T)});
   }
 
   BlockProduct(const BlasCall& call, const Variant& /*variant*/) : call_(call), jobs_(jobs(call.problem)) {}
 
   BASALT_DEVICE void operator()() const {
     jobs_.for_each(0, 1, [&](const Job& job) {
-      const Corner corner{job.down * rows, job.across * columns};
-      if (!is_tile_written(call_.problem, corner.top, corner.left, rows, columns)) return;
-      const Product<T, Served> product(call_, job.member);
-      const Corner within{Warp::index() % 2 * WarpRows, Warp::index() / 2 * WarpColumns};
+      const Corner corner{job.down * Rows, job.across * Columns};
+      if (!is_tile_written(call_.problem, corner.top, corner.left, Rows, Columns)) return;
+      const Member product(call_, job.member);
+      const int warp = Warp::index();
+      const Corner within{warp % 2 * (Rows / 2), warp / 2 * (Columns / 2)};
       Tile tile(product, corner.top + within.top, corner.left + within.left);
-      tile.update([&] { add_terms(product, corner, within, tile.sums()); });
+      T* const ring = scratch_at<T>(0);
+      BASALT_NO_UNROLL
+      for (int stage = 0; stage < stages - 1; ++stage)
+        fetch_stage(product, corner, stage * stage_terms, ring + stage * stage_entries);
+      tile.update([&] { add_terms(product, corner, within, ring, tile); });
       if constexpr (!starts_every_block) Block::sync();
     });
   }
 
  private:
-  using Tile = WarpTile<T, Served, WarpRows, WarpColumns>;
+  using Member = Product<T, Served>;
+  using Tile = WarpTile<T, Served, Rows / 2, Columns / 2>;
   using Sums = typename Tile::Sums;
-  using Sum = typename Sums::Sum;
 
   struct Corner {
     int top;
     int left;
   };
 
-  static constexpr int rows = 2 * WarpRows;
-  static constexpr int columns = 2 * WarpColumns;
-  static constexpr int stage_terms = is_complex<T> ? 8 : 16;
-  /// A stage holds, term by term, a column of A and a row of B. The padding spreads terms over the banks.
-  static constexpr int pitch = rows + columns + (is_complex<T> ? 2 : 4);
+  static constexpr int stages = Rows * Columns <= 32 * 32 ? 4 : 3;
+  static constexpr int stage_terms = sizeof(T) == 16 ? 8 : 16;
+  /// A stage holds, term by term, a column of A and a row of B. With this padding, and with each lane
+  /// taking neighbouring terms, neither the copies along rows or columns nor the reads meet in a bank.
+  static constexpr int pitch = Rows + Columns + (sizeof(T) == 4 ? 2 : 1);
   static constexpr int stage_entries = stage_terms * pitch;
-  static constexpr int loaders_down = 32;
-  static constexpr int loaders_across = max_threads / loaders_down;
-  static constexpr int loaded_terms = stage_terms / loaders_across;
 
   static Jobs jobs(const Problem& problem) {
-    return {ceil_div(problem.m, rows), ceil_div(problem.n, columns), problem.count};
+    return {ceil_div(problem.m, Rows), ceil_div(problem.n, Columns), problem.count};
   }
 
-  static BASALT_DEVICE void add_terms(const Product<T, Served>& product, Corner corner, Corner within,
-                                      Sums& sums) {
-    const int down = Thread::rank() / loaders_across;
-    const int across = Thread::rank() % loaders_across;
-    const Lines a_rows{corner.top + down, loaders_down, product.m()};
-    const Lines b_columns{corner.left + down, loaders_down, product.n()};
+  static BASALT_DEVICE void add_terms(const Member& product, Corner corner, Corner within, T* ring, Tile& tile) {
     const bool multiplies = is_tile_written(product.problem, corner.top + within.top,
-                                            corner.left + within.left, WarpRows, WarpColumns);
-    Sum* const stages = scratch_at<Sum>(0);
-    const int end = product.terms();
-    const Lines terms{across, loaders_across, end};
-    auto a = panel_of_a<rows / loaders_down, loaded_terms>(product, a_rows, terms);
-    auto b = panel_of_b<columns / loaders_down, loaded_terms>(product, b_columns, terms);
-    int stage = 0;
+                                            corner.left + within.left, Rows / 2, Columns / 2);
+    int ready = 0;
+    int vacant = stages - 1;
     BASALT_NO_UNROLL
-    for (int first = 0; first < end + stage_terms; first += stage_terms) {
-      a.load_next();
-      b.load_next();
-      if (first > 0 && multiplies) multiply(stages + stage, within, sums);
-      if (first >= end) break;
-      stage = stage_entries - stage;
-      put(a, stages + stage + across * pitch + down);
-      put(b, stages + stage + across * pitch + rows + down);
+    for (int first = 0; first < product.terms(); first += stage_terms) {
+      Thread::wait_copies<stages - 2>();
       Block::sync();
+      fetch_stage(product, corner, first + (stages - 1) * stage_terms, ring + vacant * stage_entries);
+      if (multiplies) multiply(product, ring + ready * stage_entries, first, within, tile);
+      vacant = ready;
+      ready = ready + 1 == stages ? 0 : ready + 1;
     }
   }
 
+  static BASALT_DEVICE void fetch_stage(const Member& product, Corner corner, int first, T* stage) {
+    if (first < product.terms()) {
+      fetch<Rows, Member::has_one_triangle>(product, product.a, corner.top, product.m(), first, stage);
+      fetch<Columns, false>(product, product.b_transposed, corner.left, product.n(), first, stage + Rows);
+    }
+    Thread::commit_copies();
+  }
+
+  /// Copies `Count` rows of a factor that has `end` rows. Neighbouring threads follow its layout.
   template <int Count, bool HasOneTriangle>
-  static BASALT_DEVICE void put(const Panel<T, Count, loaded_terms, HasOneTriangle>& panel, Sum* staged) {
+  static BASALT_DEVICE void fetch(const Member& product, const OperandView<T>& factor, int top, int end,
+                                  int first, T* staged) {
+    const Uplo uplo = product.problem.uplo;
+    const bool is_mostly_mirrored = HasOneTriangle && !in_triangle(uplo, top + Count / 2, first);
+    const bool along_terms = (factor.row_step != 1) != is_mostly_mirrored;
+    const auto rank = static_cast<unsigned>(Thread::rank());
+    const auto row = static_cast<int>(along_terms ? rank / stage_terms : rank % Count);
+    const auto term = static_cast<int>(along_terms ? rank % stage_terms : rank / Count);
+    const Lines rows{top + row, along_terms ? max_threads / stage_terms : 0, end};
+    const Lines terms{first + term, along_terms ? 0 : max_threads / Count, product.terms()};
+    const Index step = rows.spacing * factor.row_step + terms.spacing * factor.column_step;
+    const T* from = &factor.stored(rows.first, terms.first);
+    T* to = staged + term * pitch + row;
     BASALT_UNROLL
-    for (int t = 0; t < loaded_terms; ++t) {
-      BASALT_UNROLL
-      for (int r = 0; r < Count; ++r)
-        staged[t * loaders_across * pitch + r * loaders_down] = Sums::widen(panel(r, t));
+    for (int copy = 0; copy < Count * stage_terms / max_threads; ++copy) {
+      const bool is_mirrored = HasOneTriangle && !in_triangle(uplo, rows[copy], terms[copy]);
+      Thread::copy_async(to, is_mirrored ? &factor.stored(terms[copy], rows[copy]) : from,
+                         rows.has(copy) && terms.has(copy));
+      from += step;
+      to += terms.spacing * pitch + rows.spacing;
     }
   }
 
-  static BASALT_DEVICE void multiply(const Sum* stage, Corner within, Sums& sums) {
-    const Sum* a = stage + Sums::term() * pitch + within.top + Sums::row(0);
-    const Sum* b = stage + Sums::term() * pitch + rows + within.left + Sums::b_column(0);
+  static BASALT_DEVICE void multiply(const Member& product, const T* stage, int first, Corner within, Tile& tile) {
+    constexpr int steps = stage_terms / Sums::depth;
+    const int own = Sums::term() * steps;
+    const T* a = stage + own * pitch + within.top + Sums::row(0);
+    const T* b = stage + own * pitch + Rows + within.left + Sums::b_column(0);
     BASALT_UNROLL
-    for (int term = 0; term < stage_terms; term += Sums::depth) {
-      sums.add([&](int r) { return a[term * pitch + r * Sums::row_spacing]; },
-               [&](int c) { return b[term * pitch + c * Sums::b_column_spacing]; });
+    for (int step = 0; step < steps; ++step) {
+      const auto from_a = [&](int r) {
+        const T given = conjugate_if(product.a.conjugate, a[step * pitch + r * Sums::row_spacing]);
+        if constexpr (!Member::has_one_triangle) return given;
+        return meaning_in_a(product.problem, given, tile.rows()[r], first + own + step);
+      };
+      const auto from_b = [&](int c) {
+        return conjugate_if(product.b_transposed.conjugate, b[step * pitch + c * Sums::b_column_spacing]);
+      };
+      tile.sums().add(from_a, from_b);
     }
   }
 
@@ -108,23 +131,23 @@ class BlockProduct {
   Jobs jobs_;
 };
 
-template <class T, Family Served>
+template <class T, int Rows, int Columns>
 std::optional<BlasPlan> plan(const Problem& problem, const Variant& variant) {
-  if (variant.block == 64)
-    return plan_kernel<BlockProduct<T, Served, 32, is_complex<T> ? 16 : 32>>(problem, variant);
-  if constexpr (is_complex<T> || Served == Family::Mirrored) {
-    return std::nullopt;
-  } else {
-    return plan_kernel<BlockProduct<T, Served, 64, 32>>(problem, variant);
-  }
+  return is_mirrored(problem.routine) ? plan_kernel<BlockProduct<T, Family::Mirrored, Rows, Columns>>(problem, variant)
+                                      : plan_kernel<BlockProduct<T, Family::Plain, Rows, Columns>>(problem, variant);
 }
 
 }  // namespace
 
 std::optional<BlasPlan> plan_block_product(const Problem& problem, const Variant& variant) {
-  return with_value(problem.precision, [&]<class T>() {
-    return is_mirrored(problem.routine) ? plan<T, Family::Mirrored>(problem, variant)
-                                        : plan<T, Family::Plain>(problem, variant);
+  return with_value(problem.precision, [&]<class T>() -> std::optional<BlasPlan> {
+    if (variant.rows == 32) return variant.block == 32 ? plan<T, 32, 32>(problem, variant) : plan<T, 32, 64>(problem, variant);
+    if (variant.rows == 64) return variant.block == 32 ? plan<T, 64, 32>(problem, variant) : plan<T, 64, 64>(problem, variant);
+    if constexpr (is_complex<T>) {
+      return std::nullopt;
+    } else {
+      return plan<T, 128, 64>(problem, variant);
+    }
   });
 }
 

@@ -2,6 +2,7 @@
 #include "gpu/blas/jobs.hpp"
 #include "gpu/blas/panel.hpp"
 #include "gpu/blas/plans.hpp"
+#include "gpu/blas/results.hpp"
 #include "kernels/blas_general.hpp"
 
 namespace basalt {
@@ -25,7 +26,7 @@ class EntryProduct {
       const Product<T, Served> product(call_, job.member);
       const Lines row{job.down, 0, job.down + 1};
       const Lines columns{job.across, jobs_.across(), product.n()};
-      const auto out = results<1, Columns>(product, row, [&](int c) { return columns[c]; });
+      const Results<T, 1, Columns> out(product, row, [&](int c) { return columns[c]; });
       std::array<T, Columns> sums{};
       auto a = panel_of_a<1, terms>(product, row, {0, 1, product.terms()});
       auto b = panel_of_b<Columns, terms>(product, columns, {0, 1, product.terms()});
@@ -73,8 +74,8 @@ class EntryCopy {
 
   BASALT_DEVICE void operator()() const {
     jobs_.for_each(Thread::rank(), max_threads, [&](const Job& job) {
-      const OperandView<T> from(from_, job.member);
-      const OperandView<T> to(to_, job.member);
+      const OperandView<T> from = member_of<T>(from_, job.member);
+      const OperandView<T> to = member_of<T>(to_, job.member);
       const int i = job.down;
       const Lines columns{job.across, jobs_.across(), InPlace ? i + 1 : length_};
       std::array<T, per_thread> entries{};

@@ -15,6 +15,7 @@ std::optional<BlasPlan> plan_copy(const Problem& problem, const Variant& variant
 }
 
 std::optional<BlasPlan> plan_triangular(const Problem& problem, const Variant& variant) {
+  if (variant.kernel == "halves") return plan_halves(problem, variant);
   if (variant.kernel == "column") return plan_column_triangular(problem, variant);
   if (variant.kernel == "tile") return plan_warp_triangular(problem, variant);
   return std::nullopt;
@@ -36,14 +37,18 @@ std::optional<BlasPlan> plan_product(const Problem& problem, const Variant& vari
 
 void list_blas_variants(std::vector<Variant>& all) {
   for (const int block : {1, 2, 4, 8}) all.push_back({.kernel = "entry", .block = block});
-  for (const int threads : {128, 256, 512}) {
-    for (const int members : {1, 4}) {
+  for (const int threads : {128, 256}) {
+    for (const int rows : {1, 2, 4}) {
       for (const int block : {4, 8, 16, 64})
-        all.push_back({.kernel = "slices", .threads = threads, .members = members, .block = block});
+        all.push_back({.kernel = "slices", .threads = threads, .block = block, .rows = rows});
     }
   }
-  for (const int block : {8, 16, 32}) all.push_back({.kernel = "tile", .block = block});
-  for (const int block : {64, 128}) all.push_back({.kernel = "staged", .block = block});
+  for (const int block : {8, 16, 24, 32}) all.push_back({.kernel = "tile", .block = block});
+  for (const int rows : {32, 64}) {
+    for (const int block : {32, 64}) all.push_back({.kernel = "staged", .block = block, .rows = rows});
+  }
+  all.push_back({.kernel = "staged", .block = 64, .rows = 128});
+  for (const int block : {32, 64, 128}) all.push_back({.kernel = "halves", .block = block});
   all.push_back({.kernel = "column"});
   all.push_back({.kernel = "move"});
   for (const int threads : {64, 128, 256}) all.push_back({.kernel = "turn", .threads = threads, .block = 32});

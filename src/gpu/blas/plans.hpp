@@ -1,6 +1,9 @@
 // The GPU schedules of the BLAS routines. Each gives no plan for a problem that it cannot run.
 #pragma once
 
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
 #include <vector>
 
 #include "gpu/plan.hpp"
@@ -24,7 +27,7 @@ std::optional<BlasPlan> plan_blas_general(const Problem& problem, const Variant&
 std::optional<BlasPlan> plan_entry_product(const Problem& problem, const Variant& variant);
 std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& variant);
 
-/// Products with one column. Threads share each sum, about `block` terms each, in `members` rows at once.
+/// Products with one column. Threads share each sum, about `block` terms each, in `rows` rows at once.
 std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Variant& variant);
 
 /// A warp a tile of C, about `block` square, with its factors straight from global memory.
@@ -33,14 +36,25 @@ std::optional<BlasPlan> plan_warp_product(const Problem& problem, const Variant&
 /// trmm and trsm with a warp for about `block` columns, a tile at a time.
 std::optional<BlasPlan> plan_warp_triangular(const Problem& problem, const Variant& variant);
 
+/// trmm and trsm in many launches: the triangle is halved down to `block` rows, with a gemm between halves.
+std::optional<BlasPlan> plan_halves(const Problem& problem, const Variant& variant);
+
 /// trmm and trsm with a thread a column. For tiny triangles.
 std::optional<BlasPlan> plan_column_triangular(const Problem& problem, const Variant& variant);
 
-/// A block a tile of C with `block` rows, whose factors pass through shared memory.
+/// A block a tile of C, `rows` x `block`, whose factors pass through shared memory.
 std::optional<BlasPlan> plan_block_product(const Problem& problem, const Variant& variant);
 
 /// A block a tile of about `block` x `block` entries, turned in shared memory.
 std::optional<BlasPlan> plan_block_transpose(const Problem& problem, const Variant& variant);
+
+/// All but the general kernel need this of a call.
+inline bool has_int_steps(const BlasCall& call) {
+  const auto fits = [](const Operand& operand) {
+    return std::max(std::abs(operand.row_step), std::abs(operand.column_step)) <= std::numeric_limits<int>::max();
+  };
+  return fits(call.a) && fits(call.b) && fits(call.c);
+}
 
 template <class Kernel>
 std::optional<BlasPlan> plan_kernel(const Problem& problem, const Variant& variant) {

@@ -1,6 +1,7 @@
 #include "gpu/blas/jobs.hpp"
 #include "gpu/blas/panel.hpp"
 #include "gpu/blas/plans.hpp"
+#include "gpu/blas/results.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -22,9 +23,9 @@ struct Slicing {
     const bool along_sum = problem.op != Op::NoTrans;
     const int wanted = bits(ceil_div(problem.k, variant.block));
     const int all = bits(variant.threads);
-    // Fewer neighbours than these would waste much of each access to memory.
-    slice_bits = along_sum ? std::clamp(wanted, std::min(bits(32 / element_bytes), bits(problem.k)), all)
-                           : std::min(wanted, all - std::min(bits(128 / element_bytes), bits(problem.m)));
+    // Fewer neighbours down a column would waste much of each access to memory.
+    const int kept = along_sum ? 0 : std::min(bits(128 / element_bytes), bits(ceil_div(problem.m, variant.rows)));
+    slice_bits = std::min(wanted, all - kept);
     job_bits = all - slice_bits;
     slice_shift = along_sum ? 0 : job_bits;
     job_shift = along_sum ? slice_bits : 0;
@@ -43,7 +44,7 @@ struct Slicing {
 template <class T, int Rows, int Terms>
 class SlicedProduct {
  public:
-  static constexpr int max_threads = 512;
+  static constexpr int max_threads = 256;
 
   static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
     const Slicing slicing(problem, variant, sizeof(T));
@@ -62,8 +63,7 @@ class SlicedProduct {
       const Product<T, Family::Vector> product(call_, job.member);
       const Lines rows{job.down, jobs_.down(), product.m()};
       const bool stores = number < jobs_.count() && slicing_.slice() == 0;
-      const auto out =
-          results<Rows, 1>(product, {rows.first, rows.spacing, stores ? rows.end : 0}, [](int) { return 0; });
+      const Results<T, Rows, 1> out(product, {rows.first, rows.spacing, stores ? rows.end : 0}, [](int) { return 0; });
       const Sums sums = total(sum_slice(product, rows));
       out.store([&](int r, int /*c*/) { return sums[r]; });
     });
@@ -126,8 +126,9 @@ class SlicedProduct {
 std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision, [&]<class T>() {
     constexpr int terms = sizeof(T) == 16 ? 4 : 8;
-    return variant.members == 1 ? plan_kernel<SlicedProduct<T, 1, terms>>(problem, variant)
-                                : plan_kernel<SlicedProduct<T, 4, terms / 2>>(problem, variant);
+    if (variant.rows == 1) return plan_kernel<SlicedProduct<T, 1, terms>>(problem, variant);
+    if (variant.rows == 2) return plan_kernel<SlicedProduct<T, 2, terms / 2>>(problem, variant);
+    return plan_kernel<SlicedProduct<T, 4, sizeof(T) == 4 ? 4 : 2>>(problem, variant);
   });
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "gpu/blas/panel.hpp"
+#include "gpu/blas/results.hpp"
+#include "gpu/plan.hpp"
 #include "gpu/warp_product.hpp"
 
 namespace basalt {
@@ -42,8 +44,8 @@ class WarpTile {
       b.load_next();
       BASALT_UNROLL
       for (int step = 0; step < Steps; ++step) {
-        sums_.add([&](int r) { return Sums::widen(a(r, step)); },
-                  [&](int c) { return Sums::widen(b(c, step)); });
+        sums_.add([&](int r) { return a(r, step); },
+                  [&](int c) { return b(c, step); });
       }
     }
   }
@@ -53,12 +55,12 @@ class WarpTile {
   BASALT_DEVICE void update(const Sum& sum) {
     constexpr int column_bytes = Sums::rows * sizeof(T);
     constexpr bool loads_early = Sums::columns * column_bytes <= 64;
-    constexpr int together = std::clamp(128 / column_bytes, 1, +Sums::columns);
+    constexpr int together = Sums::columns / ceil_div(Sums::columns * column_bytes, 128);
+    static_assert(Sums::columns % together == 0);
     if constexpr (!loads_early) sum();
     BASALT_UNROLL
     for (int first = 0; first < Sums::columns; first += together) {
-      const auto out =
-          results<Sums::rows, together>(product_, rows(), [this, first](int c) { return column(first + c); });
+      const Results<T, Sums::rows, together> out(product_, rows(), [this, first](int c) { return column(first + c); });
       if constexpr (loads_early) sum();
       out.store([this, first](int r, int c) { return sums_(r, first + c); });
     }
@@ -76,7 +78,9 @@ template <class T>
 constexpr int resident_blocks(int rows, int columns) {
   const int sums = rows * columns * (is_complex<T> ? 2 : 1);
   if (sums <= 128) return 8;
-  return sums <= 256 ? 5 : 4;
+  if (sums <= 256) return is_complex<T> ? 5 : 6;
+  if (sums <= 512) return is_complex<T> ? 4 : 5;
+  return sums <= 1024 ? 4 : 2;
 }
 
 /// Calls `function.operator()<Rows, Columns, Steps>()` for the warp tile of a variant's `block`.
@@ -85,6 +89,9 @@ decltype(auto) with_warp_tile(int block, const Function& function) {
   constexpr int steps = is_complex<T> ? 2 : 4;
   if (block == 8) return function.template operator()<16, 8, 2>();
   if (block == 16) return function.template operator()<16, 16, steps>();
+  if constexpr (!is_complex<T>) {
+    if (block == 24) return function.template operator()<32, 24, 2>();
+  }
   return function.template operator()<32, is_complex<T> ? 16 : 32, 2>();
 }
 

@@ -24,6 +24,10 @@ struct Library {
   decltype(&cublasSetWorkspace_v2) set_workspace;
   decltype(&cublasGetStatusString) describe;
   decltype(&cublasGemmStridedBatchedEx_64) gemm;
+  decltype(&cublasSgemv_v2_64) sgemv;
+  decltype(&cublasDgemv_v2_64) dgemv;
+  decltype(&cublasCgemv_v2_64) cgemv;
+  decltype(&cublasZgemv_v2_64) zgemv;
 };
 
 std::optional<Library> open_library() {
@@ -38,7 +42,7 @@ std::optional<Library> open_library() {
       bind(library.create, "cublasCreate_v2") && bind(library.destroy, "cublasDestroy_v2") &&
       bind(library.set_stream, "cublasSetStream_v2") &&
       bind(library.set_workspace, "cublasSetWorkspace_v2") &&
-      bind(library.describe, "cublasGetStatusString") && bind(library.gemm, "cublasGemmStridedBatchedEx_64");
+      bind(library.describe, "cublasGetStatusString") && bind(library.gemm, "cublasGemmStridedBatchedEx_64") && bind(library.sgemv, "cublasSgemv_v2_64") && bind(library.dgemv, "cublasDgemv_v2_64") && bind(library.cgemv, "cublasCgemv_v2_64") && bind(library.zgemv, "cublasZgemv_v2_64");
   return is_whole ? std::optional(library) : std::nullopt;
 }
 
@@ -71,12 +75,6 @@ cublasOperation_t operation(Op op) {
   return op == Op::Trans ? CUBLAS_OP_T : CUBLAS_OP_C;
 }
 
-cudaDataType data_type(Precision precision) {
-  if (precision == Precision::S) return CUDA_R_32F;
-  if (precision == Precision::D) return CUDA_R_64F;
-  return precision == Precision::C ? CUDA_C_32F : CUDA_C_64F;
-}
-
 Index leading_dimension(Op op, const Operand& operand) {
   return op == Op::NoTrans ? operand.column_step : operand.row_step;
 }
@@ -86,8 +84,56 @@ T value_of(const Scalars& scalars) {
   if constexpr (std::floating_point<T>) {
     return static_cast<T>(scalars.re());
   } else {
-    return static_cast<T>(std::complex(scalars.re(), scalars.im()));
+    return {static_cast<decltype(T::x)>(scalars.re()), static_cast<decltype(T::y)>(scalars.im())};
   }
+}
+
+/// T is cuBLAS's name for the scalar type.
+template <class T, class Gemv>
+cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call, cudaDataType type, Gemv gemv) {
+  const Problem& problem = call.problem;
+  const T alpha = value_of<T>(call.alpha);
+  const T beta = value_of<T>(call.beta);
+  const T* a = call.a.members.at<T>(0);
+  const T* b = call.b.members.at<T>(0);
+  T* c = call.c.members.at<T>(0);
+  const Index lda = leading_dimension(problem.op, call.a);
+  // Only gemv shares a long sum among blocks.
+  if (problem.routine == Routine::Gemv && problem.count == 1) {
+    const bool is_plain = problem.op == Op::NoTrans;
+    return gemv(handle, operation(problem.op), is_plain ? problem.m : problem.k, is_plain ? problem.k : problem.m,
+                &alpha, a, lda, b, 1, &beta, c, 1);
+  }
+  const bool is_single = type == CUDA_R_32F || type == CUDA_C_32F;
+  return library()->gemm(handle, operation(problem.op), operation(problem.op_b), problem.m, problem.n, problem.k,
+                         &alpha, a, type, lda, call.a.members.stride(), b, type,
+                         leading_dimension(problem.op_b, call.b), call.b.members.stride(), &beta, c, type,
+                         call.c.column_step, call.c.members.stride(), problem.count,
+                         is_single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
+}
+
+cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call) {
+  const Library& found = *library();
+  switch (call.problem.precision) {
+    case Precision::S:
+      return multiply<float>(handle, call, CUDA_R_32F, found.sgemv);
+    case Precision::D:
+      return multiply<double>(handle, call, CUDA_R_64F, found.dgemv);
+    case Precision::C:
+      return multiply<cuComplex>(handle, call, CUDA_C_32F, found.cgemv);
+    default:
+      return multiply<cuDoubleComplex>(handle, call, CUDA_C_64F, found.zgemv);
+  }
+}
+
+/// Some of cuBLAS's kernels count a member's entries in 32 bits.
+bool has_int_offsets(const BlasCall& call) {
+  const auto fits = [](const Operand& operand, Index rows, Index columns) {
+    return (rows - 1) * operand.row_step + (columns - 1) * operand.column_step < std::numeric_limits<int>::max() &&
+           std::max(operand.row_step, operand.column_step) < std::numeric_limits<int>::max();
+  };
+  const Problem& problem = call.problem;
+  return fits(call.a, problem.m, problem.k) && fits(call.b, problem.k, problem.n) && fits(call.c, problem.m, problem.n);
 }
 
 }  // namespace
@@ -100,30 +146,10 @@ bool Cublas::supports(const Problem& problem) {
 }
 
 bool Cublas::run(const BlasCall& call) {
-  const Problem& problem = call.problem;
-  const Index lda = leading_dimension(problem.op, call.a);
-  const Index ldb = leading_dimension(problem.op_b, call.b);
-  const Index ldc = call.c.column_step;
-  // Some of its kernels count in 32 bits.
-  const Index longest = std::max({problem.m, problem.n, problem.k});
-  if (std::max({lda, ldb, ldc}) > std::numeric_limits<int>::max() / longest) return false;
-
+  if (!has_int_offsets(call)) return false;
   const std::scoped_lock lock(mutex_);
   if (!handle_) create_handle();
-  const cudaDataType type = data_type(problem.precision);
-  const bool is_single = type == CUDA_R_32F || type == CUDA_C_32F;
-  with_scalar(problem.precision, [&]<class T>() {
-    // cuBLAS's complex types are aligned to their whole size.
-    alignas(sizeof(T)) const T alpha = value_of<T>(call.alpha);
-    alignas(sizeof(T)) const T beta = value_of<T>(call.beta);
-    check_cublas(
-        library()->gemm(handle_.get(), operation(problem.op), operation(problem.op_b), problem.m, problem.n,
-                        problem.k, &alpha, call.a.members.base(), type, lda, call.a.members.stride(),
-                        call.b.members.base(), type, ldb, call.b.members.stride(), &beta,
-                        call.c.members.at<T>(0), type, ldc, call.c.members.stride(), problem.count,
-                        is_single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT),
-        "multiply");
-  });
+  check_cublas(multiply(handle_.get(), call), "multiply");
   return true;
 }
 
