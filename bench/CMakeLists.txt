@@ -13,7 +13,8 @@ target_link_libraries(basalt_peer
 
 # All but the argument parser, so that tests can call it.
 add_library(basalt_bench_parts STATIC
-  benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp routines.cpp workload.cpp)
+  benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp
+  delayed_update.cpp openmp_rig.cpp routines.cpp workload.cpp)
 target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
 # -ffast-math in the builder's flags would blind the checks to NaN.
 target_compile_options(basalt_bench_parts PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)

@@ -161,7 +161,9 @@ class Benchmark {
 
 bool run_benchmark(const Options& options) {
   const std::vector<Case> cases = read_cases(options.cases);
-  const std::unique_ptr<Rig> rig = options.device == DeviceKind::Cpu ? cpu_rig(options.threads) : cuda_rig();
+  const std::unique_ptr<Rig> rig = options.device == DeviceKind::Cpu    ? cpu_rig(options.threads)
+                                   : options.device == DeviceKind::Cuda ? cuda_rig()
+                                                                        : openmp_rig();
   make_lapack_serial();
   return Benchmark(options, *rig).run(cases);
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 
 #include "parallel.hpp"
 #include "rig.hpp"
@@ -34,11 +33,7 @@ class CpuRig final : public Rig {
     return agree;
   }
 
-  double microseconds(const std::function<void()>& call) override {
-    const auto start = std::chrono::steady_clock::now();
-    call();
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
-  }
+  double microseconds(const std::function<void()>& call) override { return wall_microseconds(call); }
 
  private:
   int threads_;

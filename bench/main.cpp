@@ -17,7 +17,7 @@ int main(int argc, char** argv) try {
       ->required()
       ->type_name("FILE");
   app.add_option("--device", device, "Where to run")
-      ->check(CLI::IsMember({"cpu", "cuda"}))
+      ->check(CLI::IsMember({"cpu", "cuda", "openmp"}))
       ->capture_default_str();
   app.add_option("--threads", options.threads, "CPU threads for Basalt and for its peer; 0 takes all")
       ->check(CLI::Range(0, 4096));
@@ -32,7 +32,8 @@ int main(int argc, char** argv) try {
       ->type_name("NAME");
   CLI11_PARSE(app, argc, argv);
 
-  options.device = device == "cuda" ? basalt::DeviceKind::Cuda : basalt::DeviceKind::Cpu;
+  if (device == "cuda") options.device = basalt::DeviceKind::Cuda;
+  if (device == "openmp") options.device = basalt::DeviceKind::OpenMp;
   options.op = static_cast<basalt::Op>(op.front());
   options.variants = options.variants || !options.kernels.empty();
   return basalt::bench::run_benchmark(options) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -4,6 +4,7 @@
 #include <basalt/queue.hpp>
 #include <basalt/types.hpp>
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -52,5 +53,12 @@ class Rig {
 
 std::unique_ptr<Rig> cpu_rig(int threads);
 std::unique_ptr<Rig> cuda_rig();
+std::unique_ptr<Rig> openmp_rig();
+
+inline double wall_microseconds(const std::function<void()>& call) {
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+}
 
 }  // namespace basalt::bench

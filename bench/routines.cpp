@@ -6,6 +6,7 @@
 
 #include "band_workloads.hpp"
 #include "blas_workload.hpp"
+#include "delayed_update.hpp"
 #include "workload.hpp"
 
 namespace basalt::bench {
@@ -22,6 +23,7 @@ std::unique_ptr<Workload> make(Rig& rig, const Case& row, Op op) {
 
 std::unique_ptr<Workload> make_workload(Rig& rig, const Case& row, Op op) {
   static const std::map<std::string_view, std::unique_ptr<Workload> (*)(Rig&, const Case&, Op)> routines{
+      {"delayed_update", make_delayed_update},
       {"gbtrf", make<Gbtrf>},
       {"gbtrs", make<Gbtrs>},
       {"gbsv", make<Gbsv>},

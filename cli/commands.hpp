@@ -24,6 +24,9 @@ void inspect(const std::string& path, Style style);
 void list_devices(Style style);
 
 /// As --device spells it.
-inline std::string to_string(DeviceKind kind) { return kind == DeviceKind::Cuda ? "cuda" : "cpu"; }
+inline std::string to_string(DeviceKind kind) {
+  if (kind == DeviceKind::OpenMp) return "openmp";
+  return kind == DeviceKind::Cuda ? "cuda" : "cpu";
+}
 
 }  // namespace basalt::cli

@@ -58,7 +58,8 @@ int run(int argc, char** argv) {
       ->type_name("FILE")
       ->transform(dash_as("/dev/stdout"));
   solving->add_option("--device", device, "Where to solve (default: cpu)")
-      ->check(CLI::IsMember({to_string(DeviceKind::Cpu), to_string(DeviceKind::Cuda)}));
+      ->check(CLI::IsMember(
+          {to_string(DeviceKind::Cpu), to_string(DeviceKind::Cuda), to_string(DeviceKind::OpenMp)}));
   solving->add_option("--batch", options.count, "Solve N copies in one call, to show throughput")
       ->type_name("N")
       ->transform(decimal_count);
@@ -71,6 +72,7 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : usage_status;
   }
   if (device == to_string(DeviceKind::Cuda)) options.device = DeviceKind::Cuda;
+  if (device == to_string(DeviceKind::OpenMp)) options.device = DeviceKind::OpenMp;
   const Style style = as_json ? Style::Json : Style::Text;
   if (solving->parsed()) {
     solve(options, style);

@@ -34,6 +34,7 @@ void protect_matrix_file(const SolveOptions& options) {
 
 Queue open_queue(DeviceKind kind) {
   try {
+    if (kind == DeviceKind::OpenMp) return Queue::openmp();
     return kind == DeviceKind::Cuda ? Queue::cuda() : Queue::cpu();
   } catch (const Error& error) {
     fail("--device {} is not available ({})", to_string(kind), error.what());

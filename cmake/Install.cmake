@@ -2,8 +2,12 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS basalt EXPORT basalt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS basalt basalt_ompblas EXPORT basalt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET basalt_openmp)
+  install(TARGETS basalt_openmp LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 install(DIRECTORY include/basalt TYPE INCLUDE)
+install(DIRECTORY share/qmcpack DESTINATION ${CMAKE_INSTALL_DATADIR}/basalt)
 install(FILES LICENSE TYPE DOC)
 
 if(BASALT_PROGRAMS)

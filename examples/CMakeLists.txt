@@ -6,3 +6,5 @@ target_link_libraries(basalt-first-solve-c PRIVATE basalt::basalt basalt_warning
 
 add_executable(basalt-demo demo.cpp)
 target_link_libraries(basalt-demo PRIVATE basalt_peer basalt_warnings fmt::fmt)
+
+add_subdirectory(delayed_update)

@@ -12,3 +12,5 @@ set_target_properties(basalt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${P
 add_subdirectory(c_api)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
+add_subdirectory(ompblas)
+add_subdirectory(openmp)

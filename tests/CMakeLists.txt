@@ -8,7 +8,7 @@ add_subdirectory(emulator)
 add_executable(basalt-tests
   support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
   core/buffer_test.cpp core/queue_test.cpp
-  emulator/machine_test.cpp
+  emulator/machine_test.cpp openmp/queue_test.cpp
   band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp
   band/failures_test.cpp band/isolation_test.cpp band/limits_test.cpp band/misuse_test.cpp
   band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
@@ -58,9 +58,24 @@ basalt_add_run(emulator FILTER Emulator.*)
 foreach(backend emulated32 emulated64 cuda)
   basalt_add_run(${backend} FILTER */${backend}_*)
 endforeach()
+if(TARGET basalt_openmp)
+  add_dependencies(basalt-tests basalt_openmp)
+  add_library(basalt_clang_links MODULE openmp/clang_links.cpp)
+  basalt_build_with_clang(basalt_clang_links HOST_ONLY)
+  target_link_libraries(basalt_clang_links PRIVATE basalt::basalt basalt_warnings)
+  target_link_options(basalt_clang_links PRIVATE LINKER:--no-undefined)
+  set_target_properties(basalt_clang_links PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  # A build for GPUs may be tested where there is none. x86 devices are always there.
+  if(NOT BASALT_OFFLOAD_TO_GPUS)
+    set(require_openmp BASALT_REQUIRE_OPENMP=set:1)
+  endif()
+  basalt_add_run(openmp FILTER */openmp_* ENVIRONMENT ${require_openmp})
+  basalt_add_run(openmp-fallback FILTER OpenMpFallback.* ENVIRONMENT ${require_openmp} OMP_TARGET_OFFLOAD=set:DISABLED)
+endif()
 
 add_subdirectory(c_api)
 add_subdirectory(docs)
+add_subdirectory(ompblas)
 
 if(BASALT_PROGRAMS)
   add_subdirectory(cli)

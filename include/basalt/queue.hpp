@@ -13,7 +13,7 @@ namespace basalt {
 class Backend;
 struct Variant;
 
-enum class DeviceKind : char { Cpu, Cuda };
+enum class DeviceKind : char { Cpu, Cuda, OpenMp };
 
 struct Device {
   DeviceKind kind = DeviceKind::Cpu;
@@ -26,7 +26,7 @@ struct Device {
   std::size_t memory_bytes = 0;
 };
 
-/// What this build can run on here: the CPU, then each usable GPU.
+/// What this build can run on here: the CPU, then each usable CUDA GPU, then each OpenMP device.
 BASALT_API std::vector<Device> devices();
 
 /// Where routines run. Copies refer to the same queue. Use a queue from one thread at a time.
@@ -38,6 +38,8 @@ class BASALT_API Queue {
   static Queue cpu(int threads = 0);
   /// Calls enqueue on `stream`, a cudaStream_t of `device` that the caller keeps alive.
   static Queue cuda(void* stream = nullptr, int device = current_device);
+  /// Calls run as target regions on an OpenMP device, by default the default one, and return when done.
+  static Queue openmp(int device = current_device);
 
   explicit Queue(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
 

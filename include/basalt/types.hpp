@@ -20,13 +20,22 @@ enum class Diag : char { NonUnit = 'N', Unit = 'U' };
 /// The four scalar types, by their BLAS letters.
 enum class Precision : char { S = 's', D = 'd', C = 'c', Z = 'z' };
 
+/// Routines do not name this in their template heads: only some compilers put constraints into symbols, and a
+/// library from one must link with callers from another.
 template <class T>
 concept Scalar = std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, std::complex<float>> ||
                  std::same_as<T, std::complex<double>>;
 
+namespace detail {
+template <class T>
+struct RealPartOf {
+  using Type = decltype(std::real(T()));
+};
+}  // namespace detail
+
 /// float or double.
 template <Scalar T>
-using RealPart = decltype(std::real(T()));
+using RealPart = typename detail::RealPartOf<T>::Type;
 
 template <Scalar T>
 inline constexpr Precision precision_of = std::same_as<T, float>                 ? Precision::S

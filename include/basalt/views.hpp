@@ -123,11 +123,11 @@ Coefficient<T> per_member(const T* values) {
 }
 
 /// A Coefficient whose scalar type follows from the call's other arguments.
-template <class T>
+template <Scalar T>
 using CoefficientOf = std::type_identity_t<Coefficient<T>>;
 
 /// A read-only view, whose scalar type follows from the call's other arguments.
-template <template <class> class View, class T>
+template <template <class> class View, Scalar T>
 using Input = std::type_identity_t<View<const T>>;
 
 }  // namespace basalt

@@ -84,19 +84,19 @@ void run(const Queue& queue, const BandCall& call) {
 
 }  // namespace
 
-template <Scalar T>
+template <class T>
 void gbtrf(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
            std::span<Info> info) {
   run(queue, checked_call<T>(queue, Routine::Gbtrf, Op::NoTrans, a, pivots, {}, info));
 }
 
-template <Scalar T>
+template <class T>
 void gbtrs(const Queue& queue, Op op, const Input<BandBatch, T>& factors,
            const VectorBatch<const Pivot>& pivots, const MatrixBatch<T>& b, std::span<Info> info) {
   run(queue, checked_call<T>(queue, Routine::Gbtrs, op, factors, pivots, b, info));
 }
 
-template <Scalar T>
+template <class T>
 void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
           const MatrixBatch<T>& b, std::span<Info> info) {
   run(queue, checked_call<T>(queue, Routine::Gbsv, Op::NoTrans, a, pivots, b, info));

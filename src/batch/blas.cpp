@@ -104,7 +104,7 @@ void triangular(const Queue& queue, Routine routine, Side side, Uplo uplo, Op op
 
 }  // namespace
 
-template <Scalar T>
+template <class T>
 void gemm(const Queue& queue, Op op_a, Op op_b, const CoefficientOf<T>& alpha, const Input<MatrixBatch, T>& a,
           const Input<MatrixBatch, T>& b, const CoefficientOf<T>& beta, const MatrixBatch<T>& c) {
   BlasRequest request(queue, Routine::Gemm, c.members);
@@ -122,7 +122,7 @@ void gemm(const Queue& queue, Op op_a, Op op_b, const CoefficientOf<T>& alpha, c
   request.run(request.output(c_names, c));
 }
 
-template <Scalar T>
+template <class T>
 void gemv(const Queue& queue, Op op, const CoefficientOf<T>& alpha, const Input<MatrixBatch, T>& a,
           const Input<VectorBatch, T>& x, const CoefficientOf<T>& beta, const VectorBatch<T>& y) {
   BlasRequest request(queue, Routine::Gemv, y.members);
@@ -140,19 +140,19 @@ void gemv(const Queue& queue, Op op, const CoefficientOf<T>& alpha, const Input<
   request.run(request.output(y_names, y));
 }
 
-template <Scalar T>
+template <class T>
 void geru(const Queue& queue, const CoefficientOf<T>& alpha, const Input<VectorBatch, T>& x,
           const Input<VectorBatch, T>& y, const MatrixBatch<T>& a) {
   rank_one_update(queue, Routine::Geru, alpha, x, y, a);
 }
 
-template <Scalar T>
+template <class T>
 void gerc(const Queue& queue, const CoefficientOf<T>& alpha, const Input<VectorBatch, T>& x,
           const Input<VectorBatch, T>& y, const MatrixBatch<T>& a) {
   rank_one_update(queue, Routine::Gerc, alpha, x, y, a);
 }
 
-template <Scalar T>
+template <class T>
 void copy(const Queue& queue, const Input<VectorBatch, T>& x, const VectorBatch<T>& y) {
   BlasRequest request(queue, Routine::Copy, y.members);
   request.sizes({"n", y.size}, {{}, 1}, {});
@@ -161,7 +161,7 @@ void copy(const Queue& queue, const Input<VectorBatch, T>& x, const VectorBatch<
   request.run(request.output(y_names, y));
 }
 
-template <Scalar T>
+template <class T>
 void transpose(const Queue& queue, Op op, const Input<MatrixBatch, T>& a, const MatrixBatch<T>& b) {
   BlasRequest request(queue, Routine::Transpose, b.members);
   request.check().letter("trans", op, "TC");
@@ -173,7 +173,7 @@ void transpose(const Queue& queue, Op op, const Input<MatrixBatch, T>& a, const 
   request.run(request.output(b_names, b));
 }
 
-template <Scalar T>
+template <class T>
 void transpose(const Queue& queue, Op op, const MatrixBatch<T>& a) {
   BlasRequest request(queue, Routine::TransposeInPlace, a.members);
   request.check().letter("trans", op, "TC");
@@ -184,39 +184,39 @@ void transpose(const Queue& queue, Op op, const MatrixBatch<T>& a) {
   request.run(in_place);
 }
 
-template <Scalar T>
+template <class T>
 void symm(const Queue& queue, Side side, Uplo uplo, const CoefficientOf<T>& alpha,
           const Input<MatrixBatch, T>& a, const Input<MatrixBatch, T>& b, const CoefficientOf<T>& beta,
           const MatrixBatch<T>& c) {
   mirrored_product(queue, Routine::Symm, side, uplo, alpha, a, b, beta, c);
 }
 
-template <Scalar T>
+template <class T>
 void hemm(const Queue& queue, Side side, Uplo uplo, const CoefficientOf<T>& alpha,
           const Input<MatrixBatch, T>& a, const Input<MatrixBatch, T>& b, const CoefficientOf<T>& beta,
           const MatrixBatch<T>& c) {
   mirrored_product(queue, Routine::Hemm, side, uplo, alpha, a, b, beta, c);
 }
 
-template <Scalar T>
+template <class T>
 void syrk(const Queue& queue, Uplo uplo, Op op, const CoefficientOf<T>& alpha, const Input<MatrixBatch, T>& a,
           const CoefficientOf<T>& beta, const MatrixBatch<T>& c) {
   rank_k_update(queue, Routine::Syrk, Op::Trans, uplo, op, alpha, a, beta, c);
 }
 
-template <Scalar T>
+template <class T>
 void herk(const Queue& queue, Uplo uplo, Op op, const CoefficientOf<RealPart<T>>& alpha,
           const Input<MatrixBatch, T>& a, const CoefficientOf<RealPart<T>>& beta, const MatrixBatch<T>& c) {
   rank_k_update(queue, Routine::Herk, Op::ConjTrans, uplo, op, alpha, a, beta, c);
 }
 
-template <Scalar T>
+template <class T>
 void trmm(const Queue& queue, Side side, Uplo uplo, Op op, Diag diag, const CoefficientOf<T>& alpha,
           const Input<MatrixBatch, T>& a, const MatrixBatch<T>& b) {
   triangular(queue, Routine::Trmm, side, uplo, op, diag, alpha, a, b);
 }
 
-template <Scalar T>
+template <class T>
 void trsm(const Queue& queue, Side side, Uplo uplo, Op op, Diag diag, const CoefficientOf<T>& alpha,
           const Input<MatrixBatch, T>& a, const MatrixBatch<T>& b) {
   triangular(queue, Routine::Trsm, side, uplo, op, diag, alpha, a, b);

@@ -56,7 +56,7 @@ class Check {
 
   Check(const Queue& queue, Routine routine, Index count)
       : backend_(queue.backend()),
-        on_host_(backend_.family() != DeviceFamily::Gpu),
+        on_host_(backend_.family() < DeviceFamily::Gpu),
         routine_(routine),
         count_(count) {}
 

@@ -10,8 +10,8 @@
 
 namespace basalt {
 
-/// The kinds of device that have a tuning table of their own.
-enum class DeviceFamily : char { CpuBaseline, CpuAvx2, CpuAvx512, Gpu };
+/// The kinds of device that have a tuning table of their own. The host's come first.
+enum class DeviceFamily : char { CpuBaseline, CpuAvx2, CpuAvx512, Gpu, Offload };
 
 /// What stands behind a Queue. It launches kernels and moves memory; it checks no arguments.
 class Backend {

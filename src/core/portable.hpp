@@ -38,8 +38,10 @@
 #endif
 
 // Tells the compiler that a pointer read from memory is not into shared memory, which frees it to reorder.
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && defined(__CUDACC__)
 #define BASALT_ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
+#elif defined(__NVPTX__)
+#define BASALT_ASSUME_GLOBAL(pointer) __builtin_assume(__nvvm_isspacep_global(pointer))
 #else
 #define BASALT_ASSUME_GLOBAL(pointer) static_cast<void>(pointer)
 #endif

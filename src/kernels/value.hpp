@@ -14,7 +14,7 @@
 namespace basalt {
 inline namespace BASALT_TARGET {
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__NVPTX__)
 template <class V>
 inline constexpr std::size_t complex_alignment = 2 * sizeof(V);
 #else
@@ -95,7 +95,7 @@ BASALT_INLINE T absolute(T x) {
 /// 1 / x, where both are normal numbers.
 template <std::floating_point T>
 BASALT_INLINE T inverse(T x) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && defined(__CUDACC__)
   // Division would bring a branch for the other numbers into every elimination step.
   T guess;
   if constexpr (std::same_as<T, float>) {

@@ -23,6 +23,7 @@ bool matches(const Rule& rule, const Problem& problem) {
 }
 
 std::span<const Rule> rules_for(DeviceFamily family, Routine routine) {
+  if (family == DeviceFamily::Offload) return is_blas(routine) ? offload_blas_rules() : offload_rules();
   if (family == DeviceFamily::Gpu) return is_blas(routine) ? gpu_blas_rules() : gpu_rules();
   return is_blas(routine) ? cpu_blas_rules(family) : cpu_rules(family);
 }

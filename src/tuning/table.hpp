@@ -68,6 +68,8 @@ std::span<const Rule> cpu_rules(DeviceFamily family);
 std::span<const Rule> gpu_rules();
 std::span<const Rule> cpu_blas_rules(DeviceFamily family);
 std::span<const Rule> gpu_blas_rules();
+std::span<const Rule> offload_rules();
+std::span<const Rule> offload_blas_rules();
 
 bool supports(const Backend& backend, const Problem& problem, const Variant& variant);
 

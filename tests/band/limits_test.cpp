@@ -60,7 +60,7 @@ class PackedBatch {
 
 TEST_P(BandLimits, MoreMembersThanAGridHasBlocks) {
   const std::vector<Index> counts =
-      is_emulated() ? std::vector<Index>{300} : std::vector<Index>{65'537, is_cuda() ? 524'281 : 1000};
+      is_emulated() ? std::vector<Index>{300} : std::vector<Index>{65'537, is_on_gpu() ? 524'281 : 1000};
   for (const Index count : counts) {
     // [[1, 1 + t], [2, 2 t]] has pivots 2 and 1, so that all arithmetic is exact.
     Matrix ab(band_rows(1, 1), 2 * count);
@@ -97,7 +97,7 @@ TEST_P(BandLimits, ManyTrianglesAreTheirOwnFactorsEveryTime) {
   const Index on_gpu = precision() == Precision::S ? 1'000'000 : 50'000;
   const Index on_host = is_emulated() ? 20 : 5000;
   const Problem problem{
-      Routine::Gbtrf, precision(), Op::NoTrans, 6, 6, 1, 5, 0, is_cuda() ? on_gpu : on_host};
+      Routine::Gbtrf, precision(), Op::NoTrans, 6, 6, 1, 5, 0, is_on_gpu() ? on_gpu : on_host};
   BandSystem triangle(square(6, 1, 5), 0);
   triangle.for_each_entry([&](Index i, Index j) {
     if (i <= j) triangle.a(i, j) = i == j ? 1 : random().number();
@@ -117,7 +117,7 @@ TEST_P(BandLimits, ManyTrianglesAreTheirOwnFactorsEveryTime) {
 
 // Races show when many teams, on a GPU or on threads, pivot at once.
 TEST_P(BandLimits, CopiesAgreeOnABusyDevice) {
-  const Index entries = is_cuda() ? 300'000 : 50'000;
+  const Index entries = is_on_gpu() ? 300'000 : 50'000;
   for (const Shape& shape : typical_shapes()) {
     const Index count = is_emulated() ? 11 : 4 + entries / (shape.n * band_rows(shape.kl, shape.ku));
     check_random({Routine::Gbsv}, {shape, 1, count});
@@ -128,7 +128,7 @@ TEST_P(BandLimits, ManyRightHandSides) {
   for (const Call call : std::span(band_calls).subspan(1)) {
     check_random(call, {square(3, 1, 1), is_emulated() ? 70 : 4096, 2});
   }
-  if (is_cuda()) check_random({Routine::Gbtrs}, {square(2, 1, 1), 65'537, 1});
+  if (is_on_gpu()) check_random({Routine::Gbtrs}, {square(2, 1, 1), 65'537, 1});
 }
 
 TEST_P(BandLimits, EmptySizesSetInfo) {

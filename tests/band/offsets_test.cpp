@@ -42,7 +42,7 @@ BASALT_SUITE(BandOffsets, OffsetTest, "");
 
 TEST_P(BandOffsets, ReachPast32Bits) {
   const std::shared_ptr<std::byte> memory =
-      FarArrays::memory(queue(), is_cuda(), Arithmetic(precision()).element_bytes);
+      FarArrays::memory(queue(), is_on_gpu(), Arithmetic(precision()).element_bytes);
   if (!memory) GTEST_SKIP() << "no room for 2^31 elements";
   for (const Spread spread : {Spread::Columns, Spread::Members, Spread::MembersBackwards}) {
     for (const Call call : std::span(band_calls).first(4)) {

@@ -41,7 +41,7 @@ BASALT_SUITE(BlasLimits, BlasLimitTest, "");
 
 TEST_P(BlasLimits, OffsetsReachPast32Bits) {
   const std::shared_ptr<std::byte> memory =
-      FarArrays::memory(queue(), is_cuda(), Arithmetic(precision()).element_bytes);
+      FarArrays::memory(queue(), is_on_gpu(), Arithmetic(precision()).element_bytes);
   if (!memory) GTEST_SKIP() << "no room for 2^31 elements";
   for (const Routine routine : blas_routines) {
     for (const Spread spread : {Spread::Columns, Spread::Members, Spread::MembersBackwards}) {
@@ -55,7 +55,7 @@ TEST_P(BlasLimits, OffsetsReachPast32Bits) {
 
 TEST_P(BlasLimits, MoreMembersThanAGridHasBlocks) {
   for (const Routine routine : blas_routines) {
-    const bool is_longest = is_cuda() && routine == Routine::Gemm && precision() == Precision::S;
+    const bool is_longest = is_on_gpu() && routine == Routine::Gemm && precision() == Precision::S;
     const Index on_device = is_longest ? 524'281 : 65'537;
     const Index count = is_emulated() ? 70 : on_device;
     BlasJob job = plain_job(random_options(routine), {2, 2, 2}, count);
@@ -99,7 +99,7 @@ TEST_P(BlasLimits, MembersLargerThanACacheBlock) {
 TEST_P(BlasLimits, CopiesAgreeOnABusyDevice) {
   for (const Routine routine : blas_routines) {
     for (const Sizes& sizes : typical_sizes()) {
-      const Index entries = is_cuda() ? 300'000 : 30'000;
+      const Index entries = is_on_gpu() ? 300'000 : 30'000;
       const Index count = is_emulated() ? 7 : 4 + entries / (sizes.m * sizes.n + 10);
       const Options options = random_options(routine);
       if (takes_share()) check(plain_job(options, sizes, count));

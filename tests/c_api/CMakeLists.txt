@@ -4,7 +4,7 @@ add_executable(basalt-c-tests blas_test.c c_api_test.c support.c)
 set_target_properties(basalt-c-tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(basalt-c-tests PRIVATE basalt::basalt basalt_warnings Threads::Threads m)
 
-foreach(device cpu cuda)
+foreach(device cpu cuda openmp)
   add_test(NAME c-api-${device} COMMAND basalt-c-tests ${device})
   # One call asks for more memory than there is, on which AddressSanitizer would otherwise abort.
   set_tests_properties(c-api-${device} PROPERTIES

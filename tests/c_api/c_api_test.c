@@ -153,12 +153,15 @@ static void test_last_error_is_per_thread(void) {
 
 int main(int argc, char** argv) {
   const int on_cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
+  const int on_openmp = argc > 1 && strcmp(argv[1], "openmp") == 0;
   basalt_queue queue = NULL;
-  const int status = on_cuda ? basalt_queue_create_cuda(0, NULL, &queue) : basalt_queue_create_cpu(0, &queue);
+  const int status = on_cuda     ? basalt_queue_create_cuda(0, NULL, &queue)
+                     : on_openmp ? basalt_queue_create_openmp(-1, &queue)
+                                 : basalt_queue_create_cpu(0, &queue);
   if (status != BASALT_SUCCESS) {
     puts(basalt_last_error());
-    const int may_skip =
-        on_cuda && status == BASALT_ERROR_UNAVAILABLE && getenv("BASALT_REQUIRE_CUDA") == NULL;
+    const int may_skip = (on_cuda || on_openmp) && status == BASALT_ERROR_UNAVAILABLE &&
+                         getenv(on_cuda ? "BASALT_REQUIRE_CUDA" : "BASALT_REQUIRE_OPENMP") == NULL;
     return may_skip ? skipped : EXIT_FAILURE;
   }
   test_s(queue);

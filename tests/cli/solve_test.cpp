@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "commands.hpp"
 #include "replicas.hpp"
 #include "scratch.hpp"
 
@@ -22,7 +23,8 @@ TEST_F(Solve, ReportsAndWritesTheSolutionOnEveryDevice) {
   write_matrix("a.mtx", needs_pivoting);
   write_matrix("b.mtx", "array real general\n3 2\n4\n7\n28\n0\n-4\n0\n");
   for (const Device& device : devices()) {
-    const std::string name = device.kind == DeviceKind::Cuda ? "cuda" : "cpu";
+    if (device.index != 0) continue;
+    const std::string name = to_string(device.kind);
     for (const int count : {1, 37}) {
       const auto [numbers, words] =
           report_of(fmt::format("basalt solve a.mtx b.mtx -o x.mtx --device {} --batch {}", name, count));

@@ -30,7 +30,14 @@ consume() {
 consume C "$examples/first_solve.c" "$CC" "$CFLAGS -std=c99"
 consume CXX "$examples/first_solve.cpp" "$CXX" "$CXXFLAGS -std=c++20"
 
+cp -r "$here/qmcpack" .
+cp "$prefix"/share/basalt/qmcpack/* qmcpack/OMPTarget
+"$CMAKE_COMMAND" -S qmcpack -B switched -DCMAKE_PREFIX_PATH="$prefix"
+"$CMAKE_COMMAND" --build switched
+switched/caller
+
 if ((has_programs)); then
-  "$prefix/bin/basalt" devices
+  "$prefix/bin/basalt" devices >devices
+  if [[ -n ${BASALT_REQUIRE_OPENMP:-} ]]; then grep openmp devices; fi
   "$prefix/bin/basalt-bench" --help
 fi

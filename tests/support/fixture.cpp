@@ -19,6 +19,7 @@ constexpr Index most_switches = 20'000;
 Queue make_queue(std::string_view backend) {
   const auto seed = static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed));
   if (backend == "cuda") return Queue::cuda();
+  if (backend == "openmp") return Queue::openmp();
   if (backend == "emulated32") return emulator::make_queue<32>(seed);
   if (backend == "emulated64") return emulator::make_queue<64>(seed);
   return Queue::cpu();
@@ -37,7 +38,7 @@ std::string describe(const Problem& problem) {
 
 std::vector<Target> targets(std::string_view prefix) {
   std::vector<Target> found;
-  for (const std::string_view backend : {"cpu", "emulated32", "emulated64", "cuda"}) {
+  for (const std::string_view backend : {"cpu", "emulated32", "emulated64", "cuda", "openmp"}) {
     for (const Precision precision : {Precision::S, Precision::D, Precision::C, Precision::Z}) {
       if (backend.starts_with(prefix)) found.push_back({backend, precision});
     }
@@ -49,7 +50,8 @@ void BackendTest::SetUp() {
   try {
     queue_ = make_queue(GetParam().backend);
   } catch (const Error& error) {
-    const bool is_required = is_cuda() && std::getenv("BASALT_REQUIRE_CUDA") != nullptr;
+    const bool is_required = (is_cuda() && std::getenv("BASALT_REQUIRE_CUDA") != nullptr) ||
+                             (is_openmp() && std::getenv("BASALT_REQUIRE_OPENMP") != nullptr);
     if (is_required || error.kind() != Error::Kind::Unavailable) throw;
     GTEST_SKIP() << error.what();
   }
@@ -60,11 +62,11 @@ std::vector<Queue> BackendTest::queues_for(const Problem& problem) const {
   if (queue_.forced() != nullptr) return queues;
   const Variant chosen = chosen_variant(queue_, problem);
   for (const Variant& variant : variants(queue_, problem)) {
-    // Each barrier costs the emulator a switch to every thread, so there large blocks take only small
-    // problems.
+    // Each barrier costs the emulator, and an OpenMP device on the host, a switch to every thread, so there
+    // large blocks take only small problems.
     const Index switches = variant.threads * problem.n * (problem.nrhs + 1) * problem.count;
-    const bool is_too_slow =
-        is_emulated() && !is_blas(problem.routine) && variant.threads > 64 && switches > most_switches;
+    const bool is_too_slow = (is_emulated() || (is_openmp() && !is_on_gpu())) && !is_blas(problem.routine) &&
+                             variant.threads > 64 && switches > most_switches;
     if (variant != chosen && !is_too_slow) queues.push_back(queue_.forcing(variant));
   }
   return queues;

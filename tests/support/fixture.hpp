@@ -16,7 +16,7 @@
 namespace basalt::test {
 
 struct Target {
-  /// cpu, emulated32, emulated64 or cuda.
+  /// cpu, emulated32, emulated64, cuda or openmp.
   std::string_view backend;
   Precision precision;
 
@@ -32,7 +32,8 @@ Queue make_queue(std::string_view backend);
 
 std::string describe(const Problem& problem);
 
-/// Skips where the back end is unavailable, or fails if that is CUDA and BASALT_REQUIRE_CUDA is set.
+/// Skips where the back end is unavailable, or fails if BASALT_REQUIRE_CUDA or BASALT_REQUIRE_OPENMP asks for
+/// it.
 class BackendTest : public testing::TestWithParam<Target> {
  protected:
   void SetUp() override;
@@ -43,6 +44,11 @@ class BackendTest : public testing::TestWithParam<Target> {
   [[nodiscard]] static Precision precision() { return GetParam().precision; }
   [[nodiscard]] static bool is_emulated() { return GetParam().backend.starts_with("emulated"); }
   [[nodiscard]] static bool is_cuda() { return GetParam().backend == "cuda"; }
+  /// On a real GPU, by CUDA or by OpenMP.
+  [[nodiscard]] bool is_on_gpu() const {
+    return is_cuda() || (is_openmp() && queue_.device().architecture != "x86_64");
+  }
+  [[nodiscard]] static bool is_openmp() { return GetParam().backend == "openmp"; }
   /// Seeded by GoogleTest's --gtest_random_seed, which is 0 unless given.
   [[nodiscard]] Random& random() { return random_; }
 

@@ -1,0 +1,17 @@
+// OpenMP can neither describe a device nor tell whose memory a pointer is. NVIDIA's driver can, and the
+// OpenMP runtime has already loaded it, so asking needs no CUDA toolkit.
+#pragma once
+
+#include <basalt/queue.hpp>
+
+#include <optional>
+
+namespace basalt::openmp {
+
+/// The GPU whose allocation holds `address`, if that is device, managed or pinned memory.
+std::optional<int> nvidia_gpu_of(const void* address);
+
+/// Leaves the kind and the index to the caller.
+Device describe_nvidia_gpu(int gpu);
+
+}  // namespace basalt::openmp

@@ -1,0 +1,18 @@
+// Each function runs one kernel on a device, and waits for it.
+#pragma once
+
+#include "core/calls.hpp"
+
+namespace basalt::openmp {
+
+bool band_thread_supports(const Problem& problem);
+void run_band_thread(int device, const BandCall& call);
+void run_band_team(int device, const BandCall& call, const Variant& variant);
+
+void run_blas_general(int device, const BlasCall& call);
+void run_blas_stream(int device, const BlasCall& call);
+void run_blas_dots(int device, const BlasCall& call, const Variant& variant);
+void run_blas_tiles(int device, const BlasCall& call, const Variant& variant);
+void run_blas_transpose(int device, const BlasCall& call);
+
+}  // namespace basalt::openmp

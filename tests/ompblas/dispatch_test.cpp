@@ -1,0 +1,79 @@
+// Where calls run.
+#include <basalt/queue.hpp>
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "arrays.hpp"
+
+namespace caller {
+namespace {
+
+bool is_loaded(const std::string& library) {
+  std::stringstream mappings;
+  mappings << std::ifstream("/proc/self/maps").rdbuf();
+  return mappings.str().find(library) != std::string::npos;
+}
+
+/// From host memory to host memory, without choosing a device.
+double copied_on_host(double x) {
+  int handle = 0;
+  double y = 0;
+  functions<double>().copy(handle, 1, &x, 1, &y, 1);
+  return y;
+}
+
+bool has_gpu() { return device_count() > 0 && is_loaded("libcuda.so"); }
+
+TEST(Dispatch, ACallerWithoutOffloadGetsTheCpu) {
+  if (is_built_with_offload() && std::getenv("OMP_TARGET_OFFLOAD") == nullptr) GTEST_SKIP();
+  EXPECT_EQ(copied_on_host(7), 7);
+  EXPECT_FALSE(is_loaded("libbasalt_openmp"));
+}
+
+TEST(Dispatch, MappedArraysAreUsedOnTheDevice) {
+  if (!is_built_with_offload()) GTEST_SKIP();
+  if (device_count() == 0 && std::getenv("BASALT_REQUIRE_OPENMP") == nullptr) GTEST_SKIP() << "no device";
+  ASSERT_GT(device_count(), 0);
+  EXPECT_TRUE(copies_between_regions());
+  EXPECT_EQ(is_loaded("libbasalt_openmp"), !(BASALT_HAS_CUDA && has_gpu()));
+}
+
+TEST(Dispatch, AMissingDeviceIsRefused) {
+  if (!is_built_with_offload() || device_count() == 0) GTEST_SKIP();
+  set_default_device(device_count() + 1);
+  EXPECT_THROW(copied_on_host(7), std::runtime_error);
+  set_default_device(0);
+}
+
+TEST(Dispatch, MemoryOfTheOtherSideIsRefused) {
+  if (!is_built_with_offload() || !has_gpu()) GTEST_SKIP();
+  // A GPU that can read pageable memory may do the copy.
+  try {
+    EXPECT_EQ(copied_on_host(7), 7);
+  } catch (const std::runtime_error& error) {
+    EXPECT_NE(std::string(error.what()).find("can reach"), std::string::npos) << error.what();
+  }
+  const std::shared_ptr<double> on_gpu = to_device(std::vector{1.0, 2.0});
+  set_default_device(device_count());
+  int handle = 0;
+  EXPECT_THROW(functions<double>().copy(handle, 1, on_gpu.get(), 1, on_gpu.get() + 1, 1), std::runtime_error);
+  set_default_device(0);
+}
+
+// Comes last, since it loads the offload library.
+TEST(Runtimes, AnyCallerCanHaveAnOpenMpQueue) {
+  if (std::getenv("BASALT_REQUIRE_OPENMP") == nullptr) GTEST_SKIP() << "no device is promised";
+  const int devices_before = device_count();
+  EXPECT_EQ(basalt::Queue::openmp(0).device().kind, basalt::DeviceKind::OpenMp);
+  EXPECT_EQ(device_count(), devices_before);
+  if (!is_built_with_offload()) {
+    EXPECT_EQ(copied_on_host(7), 7);
+  }
+}
+
+}  // namespace
+}  // namespace caller
