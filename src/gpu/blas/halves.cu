@@ -22,7 +22,7 @@ class Halves {
       : stream_(stream),
         call_(call),
         leaf_rows_(leaf_rows),
-        element_bytes_(with_value(call.problem.precision, []<class T>() { return sizeof(T); })) {}
+        element_bytes_(with_value(call.problem.precision, [&]<class T>() { return sizeof(T); })) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the order
   void run(Rows rows, const Scalars& alpha) const {
