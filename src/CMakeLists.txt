@@ -1,8 +1,10 @@
 add_library(basalt SHARED
-  core/queue.cpp
+  core/queue.cpp core/workspace.cpp
   tuning/table.cpp tuning/cpu_rules.cpp tuning/gpu_rules.cpp
-  tuning/cpu_blas_rules.cpp tuning/gpu_blas_rules.cpp
-  batch/band.cpp batch/blas.cpp batch/blas_request.cpp batch/check.cpp batch/devices.cpp batch/variants.cpp)
+  tuning/cpu_blas_rules.cpp tuning/gpu_blas_rules.cpp tuning/cpu_dense_rules.cpp tuning/gpu_dense_rules.cpp
+  batch/band.cpp batch/blas.cpp batch/blas_request.cpp batch/check.cpp batch/dense.cpp
+  batch/dense_request.cpp batch/devices.cpp batch/variants.cpp
+  batch/composed/cholesky.cpp batch/composed/composer.cpp batch/composed/lu.cpp batch/composed/qr.cpp)
 add_library(basalt::basalt ALIAS basalt)
 target_compile_features(basalt PUBLIC cxx_std_20)
 target_include_directories(basalt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

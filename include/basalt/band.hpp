@@ -11,9 +11,6 @@
 
 namespace basalt {
 
-/// gbtrs's `info` for a member whose pivots gbtrf cannot have written. ipiv is LAPACK's eighth argument.
-inline constexpr Info bad_pivots = -8;
-
 /// Overwrites each member of `a` with its factors. `info` is 0, or the first j with U(j, j) = 0, from 1.
 template <class T>
 BASALT_API void gbtrf(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,

@@ -4,6 +4,7 @@
 #include <basalt/band.hpp>
 #include <basalt/blas.hpp>
 #include <basalt/buffer.hpp>
+#include <basalt/dense.hpp>
 #include <basalt/error.hpp>
 #include <basalt/queue.hpp>
 #include <basalt/types.hpp>

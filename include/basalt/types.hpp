@@ -12,6 +12,9 @@ using Pivot = std::int32_t;
 /// One member's outcome, as in LAPACK's info.
 using Info = std::int32_t;
 
+/// A solve's `info` for a member whose pivots no factorisation can have written.
+inline constexpr Info bad_pivots = -8;
+
 enum class Op : char { NoTrans = 'N', Trans = 'T', ConjTrans = 'C' };
 enum class Side : char { Left = 'L', Right = 'R' };
 enum class Uplo : char { Lower = 'L', Upper = 'U' };

@@ -27,7 +27,22 @@ enum class Routine : char {
   Trsm,
   Copy,
   Transpose,
-  TransposeInPlace
+  TransposeInPlace,
+  Getrf,
+  Getrs,
+  Gesv,
+  Getri,
+  Inverse,
+  Potrf,
+  Potrs,
+  Posv,
+  Geqrf,
+  Gelqf,
+  Unmqr,
+  Unmlq,
+  Ungqr,
+  Unglq,
+  Gels
 };
 
 /// How the operands of a call find their members.
@@ -44,6 +59,11 @@ enum class Addressing : char {
 /// A BLAS routine is described as the product that it reduces to, C (m x n) from A (m x k) and B (k x n):
 /// gemv has n = 1, geru and gerc have k = 1, and copies and transposes are C = A with k = 0. A call on the
 /// right side is the transposed call on the left, so its m and n change places.
+///
+/// A dense routine has an m x n A and an m x nrhs B. LQ and upper Cholesky are described as QR and lower
+/// Cholesky of the transposed A, with `uplo` Upper, and so is gels for a wide A. In unmqr, A has n = k
+/// columns and B is C, or its transpose with `side` Right; `op` is NoTrans if the last reflector comes first,
+/// and else ConjTrans. ungqr has k reflectors, and `inverse` has its result for B.
 struct Problem {
   Routine routine = Routine::Gbtrf;
   Precision precision = Precision::D;
@@ -55,7 +75,7 @@ struct Problem {
   Index nrhs = 0;
   Index count = 0;
 
-  // The rest is for BLAS routines.
+  // The rest is not for band routines.
   Index k = 0;
   /// With `op`, whether B and A are stored transposed. Real types have Trans for ConjTrans.
   Op op_b = Op::NoTrans;

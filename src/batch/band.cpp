@@ -9,8 +9,6 @@ namespace basalt {
 namespace {
 
 constexpr ArrayNames band_names{.array = "ab", .ld = "ldab", .stride = "stride_ab", .count = "a.count"};
-constexpr ArrayNames pivot_names{.array = "ipiv", .ld = {}, .stride = "stride_ipiv", .count = "pivots.count"};
-constexpr ArrayNames rhs_names{.array = "b", .ld = "ldb", .stride = "stride_b", .count = "b.count"};
 
 /// Checks in the order of LAPACK's arguments, so that the first bad one is named. gbtrf ignores `b`.
 template <class T>
@@ -36,7 +34,7 @@ BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatc
   check.arrays(pivot_names, {pivots.members, steps, 1, std::max<Index>(steps, 1)}, {}, factor_access);
   if (solves) {
     check.equal("b.rows", b.rows, a.columns, "n");
-    check.arrays(rhs_names, {b.members, b.rows, b.columns, b.ld}, "max(1, n)", Access::Write);
+    check.arrays(b_names, {b.members, b.rows, b.columns, b.ld}, "max(1, n)", Access::Write);
   }
   if (routine != Routine::Gbtrs || info.data() != nullptr) check.info(info);
   check.count();

@@ -7,9 +7,6 @@ namespace {
 
 // Each routine checks in the order of BLAS's arguments, so that the first bad one is named.
 
-constexpr ArrayNames a_names{"a", "lda", "stride_a", "a.count", "offset_a"};
-constexpr ArrayNames b_names{"b", "ldb", "stride_b", "b.count", "offset_b"};
-constexpr ArrayNames c_names{"c", "ldc", "stride_c", "c.count", "offset_c"};
 constexpr ArrayNames x_names{"x", "incx", "stride_x", "x.count", "offset_x"};
 constexpr ArrayNames y_names{"y", "incy", "stride_y", "y.count", "offset_y"};
 

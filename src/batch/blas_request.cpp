@@ -10,7 +10,7 @@ namespace basalt {
 namespace {
 
 Op without_idle_conjugate(Op op, Precision precision) {
-  return op == Op::ConjTrans && (precision == Precision::S || precision == Precision::D) ? Op::Trans : op;
+  return op == Op::ConjTrans && !has_imaginary_parts(precision) ? Op::Trans : op;
 }
 
 Operand applied(Op op, const Operand& stored) {

@@ -26,6 +26,11 @@ struct ArrayNames {
   std::string_view offset = "offset";
 };
 
+inline constexpr ArrayNames a_names{"a", "lda", "stride_a", "a.count", "offset_a"};
+inline constexpr ArrayNames b_names{"b", "ldb", "stride_b", "b.count", "offset_b"};
+inline constexpr ArrayNames c_names{"c", "ldc", "stride_c", "c.count", "offset_c"};
+inline constexpr ArrayNames pivot_names{"ipiv", {}, "stride_ipiv", "pivots.count"};
+
 /// A batch of column-major arrays of any element type.
 struct Arrays {
   template <class T>

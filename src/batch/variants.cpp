@@ -1,6 +1,7 @@
 #include <basalt/variants.hpp>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 #include "core/misuse.hpp"
@@ -11,7 +12,7 @@ namespace basalt {
 std::vector<Variant> variants(const Queue& queue, const Problem& problem) {
   const Backend& backend = queue.backend();
   std::vector<Variant> found(backend.variants().begin(), backend.variants().end());
-  found.push_back(tuning::split);
+  found.insert(found.end(), tuning::composed_variants.begin(), tuning::composed_variants.end());
   std::erase_if(found, [&](const Variant& variant) { return !tuning::supports(backend, problem, variant); });
   return found;
 }
@@ -27,58 +28,33 @@ Variant chosen_variant(const Queue& queue, const Problem& problem) {
 
 Queue Queue::forcing(const Variant& variant) const {
   // The back end's own copy is kept, because the caller's kernel name may not last.
-  const std::span<const Variant> known = backend_->variants();
+  const std::span<const Variant> known =
+      tuning::is_composed(variant) ? tuning::composed_variants : backend_->variants();
   const auto found = std::ranges::find(known, variant);
-  if (found == known.end() && variant != tuning::split) {
+  if (found == known.end()) {
     refuse("Queue::forcing", "variant", to_string(variant), "be one that variants() lists");
   }
   Queue queue = *this;
-  queue.forced_ = std::make_shared<const Variant>(found == known.end() ? tuning::split : *found);
+  queue.forced_ = std::make_shared<const Variant>(*found);
   return queue;
 }
 
 std::string_view to_string(Routine routine) {
-  switch (routine) {
-    case Routine::Gbtrf:
-      return "gbtrf";
-    case Routine::Gbtrs:
-      return "gbtrs";
-    case Routine::Gbsv:
-      return "gbsv";
-    case Routine::Gemm:
-      return "gemm";
-    case Routine::Gemv:
-      return "gemv";
-    case Routine::Geru:
-      return "geru";
-    case Routine::Gerc:
-      return "gerc";
-    case Routine::Symm:
-      return "symm";
-    case Routine::Hemm:
-      return "hemm";
-    case Routine::Syrk:
-      return "syrk";
-    case Routine::Herk:
-      return "herk";
-    case Routine::Trmm:
-      return "trmm";
-    case Routine::Trsm:
-      return "trsm";
-    case Routine::Copy:
-      return "copy";
-    case Routine::Transpose:
-      return "transpose";
-    case Routine::TransposeInPlace:
-      return "transpose_in_place";
-  }
-  return "unknown";
+  static constexpr std::array<std::string_view, static_cast<std::size_t>(Routine::Gels) + 1> names{
+      "gbtrf", "gbtrs", "gbsv",  "gemm",  "gemv",    "geru",  "gerc",      "symm",
+      "hemm",  "syrk",  "herk",  "trmm",  "trsm",    "copy",  "transpose", "transpose_in_place",
+      "getrf", "getrs", "gesv",  "getri", "inverse", "potrf", "potrs",     "posv",
+      "geqrf", "gelqf", "unmqr", "unmlq", "ungqr",   "unglq", "gels"};
+  const auto number = static_cast<std::size_t>(static_cast<unsigned char>(routine));
+  return number < names.size() ? names.at(number) : "unknown";
 }
 
 std::string to_string(const Variant& variant) {
   std::string text(variant.kernel);
-  for (const auto& [name, value] :
-       {std::pair{"threads", variant.threads}, {"members", variant.members}, {"block", variant.block}, {"rows", variant.rows}}) {
+  for (const auto& [name, value] : {std::pair{"threads", variant.threads},
+                                    {"members", variant.members},
+                                    {"block", variant.block},
+                                    {"rows", variant.rows}}) {
     if (value != 0) fmt::format_to(std::back_inserter(text), " {}={}", name, value);
   }
   return text;

@@ -6,7 +6,8 @@
 #include <cstddef>
 #include <span>
 
-#include "core/calls.hpp"
+#include "core/dense_call.hpp"
+#include "core/workspace.hpp"
 
 namespace basalt {
 
@@ -40,6 +41,11 @@ class Backend {
 
   virtual void run(const BandCall& call, const Variant& variant) = 0;
   virtual void run(const BlasCall& call, const Variant& variant) = 0;
+  virtual void run(const DenseCall& call, const Variant& variant) = 0;
+  virtual void run(Step step, const DenseCall& call) = 0;
+  /// Calls `work` on shares that cover the batch, perhaps from several threads. If there is no memory for the
+  /// workspace, it throws before any.
+  virtual void share_out(const Demand& demand, const ShareWork& work) = 0;
 };
 
 }  // namespace basalt

@@ -37,6 +37,14 @@ class Members {
     return moved;
   }
 
+  /// The batch without the members before `first`.
+  [[nodiscard]] Members from_member(Index first, std::size_t element_bytes) const {
+    if (layout_ == Layout::Strided) return shifted(first * stride_, element_bytes);
+    Members later = *this;
+    later.base_ = static_cast<const void* const*>(base_) + first;
+    return later;
+  }
+
   /// Where a member begins. Kernels write only through the arrays that their routine declares as outputs.
   template <class T>
   [[nodiscard]] BASALT_INLINE T* at(Index member) const {
@@ -132,12 +140,12 @@ class Scalars {
 /// A product with k = 0, or with one alpha that is 0, goes to the variant "general" alone. It then has both,
 /// and no A or B.
 struct BlasCall {
-  Problem problem;
-  Operand a;
-  Operand b;
-  Operand c;
-  Scalars alpha;
-  Scalars beta;
+  Problem problem{};
+  Operand a{};
+  Operand b{};
+  Operand c{};
+  Scalars alpha{};
+  Scalars beta{};
 };
 
 }  // namespace basalt

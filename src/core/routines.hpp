@@ -10,6 +10,13 @@ namespace basalt {
 BASALT_INLINE bool is_blas(Routine routine) {
   return routine >= Routine::Gemm && routine <= Routine::TransposeInPlace;
 }
+BASALT_INLINE bool is_dense(Routine routine) { return routine >= Routine::Getrf; }
+/// Whether a dense routine has a B.
+BASALT_INLINE bool has_b(Routine routine) {
+  return routine == Routine::Getrs || routine == Routine::Gesv || routine == Routine::Inverse ||
+         routine == Routine::Potrs || routine == Routine::Posv || routine == Routine::Unmqr ||
+         routine == Routine::Gels;
+}
 BASALT_INLINE bool is_rank_one(Routine routine) {
   return routine == Routine::Geru || routine == Routine::Gerc;
 }
@@ -26,6 +33,14 @@ BASALT_INLINE bool has_one_triangle(Routine routine) {
 }
 BASALT_INLINE bool is_copy(Routine routine) {
   return routine == Routine::Copy || routine == Routine::Transpose || routine == Routine::TransposeInPlace;
+}
+
+inline bool has_imaginary_parts(Precision precision) {
+  return precision == Precision::C || precision == Precision::Z;
+}
+inline std::size_t bytes_of(Precision precision) {
+  const bool is_single = precision == Precision::S || precision == Precision::C;
+  return (is_single ? sizeof(float) : sizeof(double)) * (has_imaginary_parts(precision) ? 2 : 1);
 }
 
 BASALT_INLINE bool is_empty(const Problem& problem) {

@@ -1,5 +1,5 @@
 target_sources(basalt PRIVATE backend.cpp host.cpp instruction_set.cpp scratch.cpp
-  band/variants.cpp blas/general.cpp blas/variants.cpp)
+  band/variants.cpp blas/general.cpp blas/variants.cpp dense/shares.cpp dense/variants.cpp)
 target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX)
 
 # Large products go to the system's BLAS, if there is one with a C interface.

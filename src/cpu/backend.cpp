@@ -10,6 +10,8 @@
 #include "core/misuse.hpp"
 #include "cpu/band/variants.hpp"
 #include "cpu/blas/variants.hpp"
+#include "cpu/dense/shares.hpp"
+#include "cpu/dense/variants.hpp"
 #include "cpu/host.hpp"
 #include "cpu/instruction_set.hpp"
 
@@ -18,7 +20,8 @@ namespace {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads), instructions_(cpu::choose_instruction_set()) {}
+  CpuBackend(int threads, const cpu::InstructionSet& instructions)
+      : threads_(threads), instructions_(instructions) {}
 
   [[nodiscard]] Device device() const override {
     return {.kind = DeviceKind::Cpu,
@@ -39,13 +42,15 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::span<const Variant> variants() const override {
     // Never freed, since a caller's static destructor may still ask.
     static const auto* const all = [] {
-      auto* both = new std::vector(cpu::band_variants().begin(), cpu::band_variants().end());
-      both->insert(both->end(), cpu::blas_variants().begin(), cpu::blas_variants().end());
-      return both;
+      auto* list = new std::vector(cpu::band_variants().begin(), cpu::band_variants().end());
+      list->insert(list->end(), cpu::blas_variants().begin(), cpu::blas_variants().end());
+      list->insert(list->end(), cpu::dense_variants().begin(), cpu::dense_variants().end());
+      return list;
     }();
     return *all;
   }
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
+    if (is_dense(problem.routine)) return cpu::supports_dense(problem, variant);
     return is_blas(problem.routine) ? cpu::supports_blas(problem, variant)
                                     : cpu::supports_band(problem, variant);
   }
@@ -56,6 +61,16 @@ class CpuBackend final : public Backend {
 
   void run(const BlasCall& call, const Variant& variant) override {
     cpu::run_blas(instructions_.kernels->blas, call, variant, threads());
+  }
+
+  void run(const DenseCall& call, const Variant& variant) override {
+    cpu::run_dense(call, variant, threads());
+  }
+  void run(Step step, const DenseCall& call) override { cpu::run_step(step, call, threads()); }
+
+  void share_out(const Demand& demand, const ShareWork& work) override {
+    CpuBackend alone(1, instructions_);
+    cpu::share_out(demand, work, *this, alone, threads());
   }
 
  private:
@@ -71,7 +86,7 @@ class CpuBackend final : public Backend {
 
 Queue Queue::cpu(int threads) {
   if (threads < 0) refuse("Queue::cpu", "threads", threads, "not be negative");
-  return Queue(std::make_shared<CpuBackend>(threads));
+  return Queue(std::make_shared<CpuBackend>(threads, cpu::choose_instruction_set()));
 }
 
 }  // namespace basalt

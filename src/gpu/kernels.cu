@@ -4,6 +4,7 @@
 
 #include "gpu/band/plans.hpp"
 #include "gpu/blas/plans.hpp"
+#include "gpu/dense/plans.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -21,6 +22,7 @@ std::vector<Variant> list_variants() {
   }
   for (const int threads : {32, 128, 512}) all.push_back({.kernel = "general", .threads = threads});
   list_blas_variants(all);
+  list_dense_variants(all);
   return all;
 }
 
@@ -47,13 +49,13 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
   const auto fits = [&](const auto& found) {
     return found && found->grid.scratch_bytes <= stream.max_scratch_bytes;
   };
+  if (is_dense(problem.routine)) return fits(plan_dense(problem, variant));
   return is_blas(problem.routine) ? fits(plan_blas(problem, variant)) : fits(plan(problem, variant));
 }
 
 Variant large_product_variant(const Stream& stream, const Problem& problem) {
-  const Variant suited = problem.n == 1
-                             ? Variant{.kernel = "slices", .threads = 256, .block = 16, .rows = 1}
-                             : Variant{.kernel = "staged", .block = 64, .rows = 64};
+  const Variant suited = problem.n == 1 ? Variant{.kernel = "slices", .threads = 256, .block = 16, .rows = 1}
+                                        : Variant{.kernel = "staged", .block = 64, .rows = 64};
   return supports(stream, problem, suited) ? suited : Variant{.kernel = "general"};
 }
 
@@ -66,6 +68,11 @@ void run(const Stream& stream, const BlasCall& call, const Variant& variant) {
   const std::optional<BlasPlan> found =
       has_int_steps(call) ? plan_blas(call.problem, variant) : plan_blas_general(call.problem, variant);
   if (found) found->start(stream, found->grid, call, variant);
+}
+
+void run(const Stream& stream, const DenseCall& call, const Variant& variant) {
+  if (const std::optional<DensePlan> found = plan_dense(call.problem, variant))
+    found->start(stream, found->grid, call, variant);
 }
 
 }  // namespace gpu

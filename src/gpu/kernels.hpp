@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/calls.hpp"
+#include "core/dense_call.hpp"
 #include "gpu/grid.hpp"
 
 namespace basalt {
@@ -16,6 +16,8 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
 Variant large_product_variant(const Stream& stream, const Problem& problem);
 void run(const Stream& stream, const BandCall& call, const Variant& variant);
 void run(const Stream& stream, const BlasCall& call, const Variant& variant);
+void run(const Stream& stream, const DenseCall& call, const Variant& variant);
+void run(const Stream& stream, Step step, const DenseCall& call);
 
 }  // namespace gpu
 }  // namespace BASALT_TARGET

@@ -25,6 +25,13 @@ void start_kernel(const Stream& stream, const Grid& grid, const Call& call, cons
   launch(stream, grid, Kernel(call, variant));
 }
 
+template <class Kernel, class Call = BlasCall>
+std::optional<PlanFor<Call>> plan_kernel(const Problem& problem, const Variant& variant) {
+  const std::optional<Grid> grid = Kernel::grid(problem, variant);
+  if (!grid) return std::nullopt;
+  return PlanFor<Call>{*grid, start_kernel<Kernel, Call>};
+}
+
 /// Plans the first of the size classes that holds the problem.
 template <class Kernel, class... Larger>
 std::optional<Plan> first_fitting(const Problem& problem, const Variant& variant) {

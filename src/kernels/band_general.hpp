@@ -24,8 +24,11 @@ BASALT_INLINE Index find_pivot_row(const Team& team, const T* column, Index firs
   return team.reduce(search, [](Search a, Search b) { return Search::merge(a, b); }).row;
 }
 
+/// A dense matrix is a band that fills it, except that its swaps also reach the multipliers.
+enum class Storage : char { Band, Dense };
+
 /// Returns the member's info.
-template <class T, class Team>
+template <Storage Stored = Storage::Band, class T, class Team>
 BASALT_INLINE Info factor_band(const Team& team, const BandShape<>& shape, MatrixView<T> a, Pivot* pivots) {
   for_each_entry(team, shape.reach - shape.upper, shape.factor_columns(), [&](Index fill_row, Index j) {
     const Index i = j - shape.reach + fill_row;
@@ -39,7 +42,8 @@ BASALT_INLINE Info factor_band(const Team& team, const BandShape<>& shape, Matri
     const Index pivot_row = find_pivot_row(team, a.column(j), j, j + shape.below(j));
     if (team.rank() == 0) pivots[j] = static_cast<Pivot>(pivot_row + 1);
     last_column = std::max(last_column, std::min(pivot_row + shape.upper, shape.n - 1));
-    for (Index c = j + team.rank(); c <= last_column; c += team.size()) exchange(a(j, c), a(pivot_row, c));
+    for (Index c = (Stored == Storage::Dense ? 0 : j) + team.rank(); c <= last_column; c += team.size())
+      exchange(a(j, c), a(pivot_row, c));
     team.sync();
 
     if (info == 0 && is_zero(a(j, j))) info = static_cast<Info>(j + 1);
@@ -67,7 +71,7 @@ BASALT_INLINE Info inspect_factors(const Team& team, const BandShape<>& shape, M
     if (is_zero(a(j, j))) info = first_failure(info, static_cast<Info>(j + 1));
     if (!shape.is_valid_pivot(pivots[j], j)) info = bad_pivots;
   }
-  return team.reduce(info, [](Info x, Info y) { return first_failure(x, y); });
+  return first_failure_in(team, info);
 }
 
 template <class T, class Team>
@@ -98,7 +102,7 @@ BASALT_INLINE void solve_band_transposed(const Team& team, const BandShape<>& sh
     for (Index i = first + team.rank(); i <= last; i += team.size()) {
       sum = minus_product(sum, conjugate_if(conjugate, a(i, j)), x[i]);
     }
-    return team.reduce(sum, [](T left, T right) { return left + right; });
+    return sum_over(team, sum);
   };
   for (Index j = 0; j < shape.n; ++j) {
     const T sum = negated_dot(j, j - shape.above(j), j - 1);

@@ -1,13 +1,11 @@
 // Band indexing: where entries lie, and which of them exist.
 #pragma once
 
-#include <basalt/band.hpp>
-
 #include <algorithm>
 #include <type_traits>
 
 #include "core/calls.hpp"
-#include "kernels/value.hpp"
+#include "kernels/outcome.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -77,16 +75,6 @@ BASALT_INLINE MatrixView<T> band_of(const BandCall& call, Index member) {
 template <class T>
 BASALT_INLINE MatrixView<T> right_hand_sides_of(const BandCall& call, Index member) {
   return {call.b.at<T>(member), call.ldb};
-}
-
-/// Of two outcomes for one member, the one to report: bad pivots first, then the earliest zero.
-BASALT_INLINE Info first_failure(Info a, Info b) { return a == 0 || (b != 0 && b < a) ? b : a; }
-
-/// What becomes of the solution of a member that failed.
-template <class T, class Team>
-BASALT_INLINE void fill_with_nan(const Team& team, T* x, Index n) {
-  BASALT_NO_UNROLL
-  for (Index i = team.rank(); i < n; i += team.size()) x[i] = not_a_number<T>();
 }
 
 }  // namespace BASALT_TARGET

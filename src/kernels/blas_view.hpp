@@ -53,11 +53,7 @@ BASALT_INLINE T scalar_of(const Scalars& scalars, Index member) {
 
 template <class T>
 BASALT_INLINE T real_part(T x) {
-  if constexpr (is_complex<T>) {
-    return T(x.re);
-  } else {
-    return x;
-  }
+  return T(real(x));
 }
 
 /// factor * x. A real factor scales each part on its own, so that 1 leaves even an infinite x as it is.

@@ -82,9 +82,9 @@ struct Divisor {
 
   static BASALT_INLINE V plain_reciprocal(V x) {
     if constexpr (is_complex<V>) {
-      return conjugate_if(true, x) * inverse(x.re * x.re + x.im * x.im);
+      return conjugate_if(true, x) * one_over(squared_modulus(x));
     } else {
-      return inverse(x);
+      return one_over(x);
     }
   }
 };

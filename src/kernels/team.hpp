@@ -21,6 +21,11 @@ struct SingleThread {
   }
 };
 
+template <class T, class Team>
+BASALT_INLINE T sum_over(const Team& team, T own) {
+  return team.reduce(own, [](T a, T b) { return a + b; });
+}
+
 /// Shares a rectangle among a team, in runs down the columns so that neighbours touch neighbouring memory.
 template <class Team, class Function>
 BASALT_INLINE void for_each_entry(const Team& team, Index rows, Index columns, const Function& function) {

@@ -1,5 +1,6 @@
 // Kernels compute on *values*: a scalar, or a SIMD pack with one member a lane. This is the scalar side.
-// A pack type brings its own arithmetic, comparisons, select, any, absolute, inverse and ValueTraits.
+// A pack type brings its own arithmetic, comparisons, select, any, absolute, one_over, square_root and
+// ValueTraits.
 #pragma once
 
 #include <basalt/types.hpp>
@@ -10,6 +11,13 @@
 #include <limits>
 
 #include "core/portable.hpp"
+
+// OpenMP offload is built without the headers that send <cmath> to a GPU's own library.
+#if defined(__NVPTX__) && !defined(__CUDACC__)
+extern "C" double __nv_log(double);
+#elif defined(__AMDGCN__) && !defined(__HIP__)
+extern "C" double __ocml_log_f64(double);
+#endif
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -34,6 +42,7 @@ struct alignas(complex_alignment<V>) Complex {
   friend BASALT_INLINE Complex operator+(Complex a, Complex b) { return Complex(a.re + b.re, a.im + b.im); }
   friend BASALT_INLINE Complex operator-(Complex a, Complex b) { return Complex(a.re - b.re, a.im - b.im); }
   friend BASALT_INLINE Complex operator*(Complex a, V b) { return Complex(a.re * b, a.im * b); }
+  friend BASALT_INLINE Complex operator/(Complex a, V b) { return Complex(a.re / b, a.im / b); }
   friend BASALT_INLINE Complex operator*(Complex a, Complex b) {
     return Complex(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
   }
@@ -94,7 +103,7 @@ BASALT_INLINE T absolute(T x) {
 
 /// 1 / x, where both are normal numbers.
 template <std::floating_point T>
-BASALT_INLINE T inverse(T x) {
+BASALT_INLINE T one_over(T x) {
 #if defined(__CUDA_ARCH__) && defined(__CUDACC__)
   // Division would bring a branch for the other numbers into every elimination step.
   T guess;
@@ -109,6 +118,49 @@ BASALT_INLINE T inverse(T x) {
 #else
   return T(1) / x;
 #endif
+}
+
+template <std::floating_point T>
+BASALT_INLINE T square_root(T x) {
+  return std::sqrt(x);
+}
+
+template <std::floating_point T>
+BASALT_INLINE T logarithm(T x) {
+#if defined(__NVPTX__) && !defined(__CUDACC__)
+  return static_cast<T>(__nv_log(x));
+#elif defined(__AMDGCN__) && !defined(__HIP__)
+  return static_cast<T>(__ocml_log_f64(x));
+#else
+  return std::log(x);
+#endif
+}
+
+template <class V>
+BASALT_INLINE RealOf<V> real(V x) {
+  if constexpr (is_complex<V>) {
+    return x.re;
+  } else {
+    return x;
+  }
+}
+
+template <class V>
+BASALT_INLINE RealOf<V> imaginary(V x) {
+  if constexpr (is_complex<V>) {
+    return x.im;
+  } else {
+    return V(0);
+  }
+}
+
+template <class V>
+BASALT_INLINE RealOf<V> squared_modulus(V x) {
+  if constexpr (is_complex<V>) {
+    return x.re * x.re + x.im * x.im;
+  } else {
+    return x * x;
+  }
 }
 
 /// |re| + |im|, the size by which LAPACK chooses pivots.

@@ -12,10 +12,12 @@ endif()
 add_library(basalt_openmp MODULE
   offload/library.cpp offload/band_team.cpp offload/band_thread.cpp
   offload/blas_dots.cpp offload/blas_general.cpp offload/blas_stream.cpp offload/blas_tiles.cpp
-  offload/blas_transpose.cpp)
+  offload/blas_transpose.cpp offload/dense.cpp)
 basalt_build_with_clang(basalt_openmp)
 set_target_properties(basalt_openmp PROPERTIES OUTPUT_NAME ${offload_name})
 target_link_libraries(basalt_openmp PRIVATE basalt_internal)
+# A GPU has no errno for a square root to set.
+target_compile_options(basalt_openmp PRIVATE -fno-math-errno)
 list(JOIN BASALT_OFFLOAD_ARCHITECTURES , architectures)
 target_compile_definitions(basalt_openmp PRIVATE BASALT_OFFLOAD_ARCHITECTURES="${architectures}")
 if(BASALT_OFFLOAD_TO_GPUS)

@@ -93,6 +93,9 @@ class OpenMpBackend final : public Backend {
 
   void run(const BandCall& call, const Variant& variant) override { run_region(call, variant); }
   void run(const BlasCall& call, const Variant& variant) override { run_region(call, variant); }
+  void run(const DenseCall& call, const Variant& variant) override { run_region(call, variant); }
+  void run(Step step, const DenseCall& call) override { run_region(step, call); }
+  void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
 
  private:
   [[nodiscard]] bool is_nvidia() const { return device_.architecture.starts_with("sm_"); }
@@ -101,16 +104,17 @@ class OpenMpBackend final : public Backend {
     return cpu::is_readable(address) ? offload_.device_count() : number_;
   }
 
-  template <class Call>
-  void run_region(const Call& call, const Variant& variant) const {
+  template <class... Arguments>
+  void run_region(const Arguments&... arguments) const {
     // A device on the host's own processor inherits this thread's modes.
     const cpu::DefaultFloatEnvironment environment;
-    offload_.run(number_, call, variant);
+    offload_.run(number_, arguments...);
   }
 
   const Offload& offload_ = offload();
   int number_;
   Device device_;
+  Workspace workspace_{*this};
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/calls.hpp"
+#include "core/dense_call.hpp"
 
 namespace basalt::openmp {
 
@@ -44,6 +44,8 @@ class Offload {
   /// Return when done. They throw, with nothing written, if the region ran on the host.
   virtual void run(int device, const BandCall& call, const Variant& variant) const = 0;
   virtual void run(int device, const BlasCall& call, const Variant& variant) const = 0;
+  virtual void run(int device, const DenseCall& call, const Variant& variant) const = 0;
+  virtual void run(int device, Step step, const DenseCall& call) const = 0;
 };
 
 }  // namespace basalt::openmp

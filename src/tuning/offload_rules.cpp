@@ -32,4 +32,16 @@ std::span<const Rule> offload_blas_rules() {
   return rules;
 }
 
+std::span<const Rule> offload_dense_rules() {
+  static constexpr std::array rules{
+      Rule{.m = up_to(32), .n = up_to(32), .count = from(256), .variant = {.kernel = "thread"}},
+      Rule{.m = from(65), .variant = halving(32)},
+      Rule{.routines = {Routine::Geqrf}, .m = from(65), .variant = panels(32)},
+      Rule{.m = from(65), .k = from(16), .nrhs = from(16), .variant = panels(32)},
+      Rule{.m = up_to(32), .variant = {.kernel = "team", .threads = 32}},
+      Rule{.variant = {.kernel = "team", .threads = 256}},
+      Rule{.variant = split}};
+  return rules;
+}
+
 }  // namespace basalt::tuning

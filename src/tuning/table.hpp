@@ -3,6 +3,7 @@
 
 #include <basalt/variants.hpp>
 
+#include <array>
 #include <initializer_list>
 #include <limits>
 #include <span>
@@ -58,8 +59,20 @@ struct Rule {
   Variant variant;
 };
 
-/// gbsv as a gbtrf and a gbtrs, each with the kernel that suits it. Every back end has this variant.
+/// A routine as a sequence of others, each with the kernel that suits it: gbsv as gbtrf and gbtrs, say.
 inline constexpr Variant split{.kernel = "split"};
+/// getrf and potrf on two halves, cut at a multiple of `block`, with the BLAS between them.
+constexpr Variant halving(int block) { return {.kernel = "recursive", .block = block}; }
+/// geqrf and unmqr on `block` reflectors at a time.
+constexpr Variant panels(int block) { return {.kernel = "panels", .block = block}; }
+
+/// Every back end has these.
+inline constexpr std::array composed_variants{split,     halving(8), halving(32), halving(128),
+                                              panels(8), panels(32), panels(64),  panels(128)};
+
+inline bool is_composed(const Variant& variant) {
+  return variant == split || variant.kernel == "recursive" || variant.kernel == "panels";
+}
 
 /// The BLAS kernel that takes any call. Every back end has this variant.
 inline constexpr Variant general{.kernel = "general"};
@@ -68,6 +81,9 @@ std::span<const Rule> cpu_rules(DeviceFamily family);
 std::span<const Rule> gpu_rules();
 std::span<const Rule> cpu_blas_rules(DeviceFamily family);
 std::span<const Rule> gpu_blas_rules();
+std::span<const Rule> cpu_dense_rules(DeviceFamily family);
+std::span<const Rule> gpu_dense_rules();
+std::span<const Rule> offload_dense_rules();
 std::span<const Rule> offload_rules();
 std::span<const Rule> offload_blas_rules();
 

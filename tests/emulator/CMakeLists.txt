@@ -2,7 +2,7 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
-add_library(basalt_emulator STATIC fiber.cpp machine.cpp)
+add_library(basalt_emulator STATIC fiber.cpp machine.cpp ${PROJECT_SOURCE_DIR}/src/core/workspace.cpp)
 target_include_directories(basalt_emulator PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(basalt_emulator PUBLIC basalt::basalt PRIVATE basalt_internal Boost::context fmt::fmt)
 # Boost also switches stacks unannounced as a fiber begins and ends, so its own frames must go unwatched.

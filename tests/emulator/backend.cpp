@@ -38,11 +38,18 @@ class EmulatedBackend final : public Backend {
   void run(const BandCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
   void run(const BlasCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
 
+  void run(const DenseCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
+
+  void run(Step step, const DenseCall& call) override { gpu::run(stream_, step, call); }
+
+  void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
+
  private:
   static constexpr std::align_val_t alignment{256};
 
   Seeds seeds_;
   Stream stream_{.handle = &seeds_, .max_scratch_bytes = max_scratch_bytes};
+  Workspace workspace_{*this};
 };
 
 }  // namespace

@@ -61,7 +61,9 @@ class Pack {
   friend BASALT_INLINE Pack operator+(Pack a, Pack b) { return of(a.simd_ + b.simd_); }
   friend BASALT_INLINE Pack operator-(Pack a, Pack b) { return of(a.simd_ - b.simd_); }
   friend BASALT_INLINE Pack operator*(Pack a, Pack b) { return of(a.simd_ * b.simd_); }
-  friend BASALT_INLINE Pack inverse(Pack a) { return of(Simd(1) / a.simd_); }
+  friend BASALT_INLINE Pack operator/(Pack a, Pack b) { return of(a.simd_ / b.simd_); }
+  friend BASALT_INLINE Pack square_root(Pack a) { return of(sqrt(a.simd_)); }
+  friend BASALT_INLINE Pack one_over(Pack a) { return of(Simd(1) / a.simd_); }
   friend BASALT_INLINE Pack absolute(Pack a) { return of(abs(a.simd_)); }
 
   friend BASALT_INLINE Mask operator==(Pack a, Pack b) { return {a.simd_ == b.simd_}; }

@@ -22,7 +22,7 @@ class Halves {
       : stream_(stream),
         call_(call),
         leaf_rows_(leaf_rows),
-        element_bytes_(with_value(call.problem.precision, [&]<class T>() { return sizeof(T); })) {}
+        element_bytes_(bytes_of(call.problem.precision)) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the order
   void run(Rows rows, const Scalars& alpha) const {
@@ -70,11 +70,12 @@ class Halves {
     problem.k = source.count;
     // gemm's C is stored by columns.
     if (problem.side == Side::Right) {
-      product = {problem, product.b.transposed(), product.a.transposed(), product.c.transposed(), alpha, beta};
+      product = {problem, product.b.transposed(), product.a.transposed(), product.c.transposed(), alpha,
+                 beta};
       std::swap(problem.m, problem.n);
     }
-    const bool fills_large_tiles = std::min(problem.m, problem.n) >= 64 &&
-                                   (problem.m / 64) * (problem.n / 64) * problem.count >= 512;
+    const bool fills_large_tiles =
+        std::min(problem.m, problem.n) >= 64 && (problem.m / 64) * (problem.n / 64) * problem.count >= 512;
     start(product, fills_large_tiles ? large_product : small_product);
   }
 

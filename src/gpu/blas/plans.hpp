@@ -51,16 +51,10 @@ std::optional<BlasPlan> plan_block_transpose(const Problem& problem, const Varia
 /// All but the general kernel need this of a call.
 inline bool has_int_steps(const BlasCall& call) {
   const auto fits = [](const Operand& operand) {
-    return std::max(std::abs(operand.row_step), std::abs(operand.column_step)) <= std::numeric_limits<int>::max();
+    return std::max(std::abs(operand.row_step), std::abs(operand.column_step)) <=
+           std::numeric_limits<int>::max();
   };
   return fits(call.a) && fits(call.b) && fits(call.c);
-}
-
-template <class Kernel>
-std::optional<BlasPlan> plan_kernel(const Problem& problem, const Variant& variant) {
-  const std::optional<Grid> grid = Kernel::grid(problem, variant);
-  if (!grid) return std::nullopt;
-  return BlasPlan{*grid, start_kernel<Kernel, BlasCall>};
 }
 
 }  // namespace gpu

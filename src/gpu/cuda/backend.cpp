@@ -124,6 +124,18 @@ class CudaBackend final : public Backend {
     }
   }
 
+  void run(const DenseCall& call, const Variant& variant) override {
+    const OnDevice scope(device_);
+    gpu::run(stream_, call, variant);
+  }
+
+  void run(Step step, const DenseCall& call) override {
+    const OnDevice scope(device_);
+    gpu::run(stream_, step, call);
+  }
+
+  void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
+
  private:
   [[nodiscard]] cudaStream_t handle() const { return static_cast<cudaStream_t>(stream_.handle); }
 
@@ -131,6 +143,7 @@ class CudaBackend final : public Backend {
   int device_;
   bool reads_pageable_memory_;
   Cublas cublas_{handle()};
+  Workspace workspace_{*this};
 };
 
 }  // namespace

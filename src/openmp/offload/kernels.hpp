@@ -1,7 +1,7 @@
 // Each function runs one kernel on a device, and waits for it.
 #pragma once
 
-#include "core/calls.hpp"
+#include "core/dense_call.hpp"
 
 namespace basalt::openmp {
 
@@ -14,5 +14,9 @@ void run_blas_stream(int device, const BlasCall& call);
 void run_blas_dots(int device, const BlasCall& call, const Variant& variant);
 void run_blas_tiles(int device, const BlasCall& call, const Variant& variant);
 void run_blas_transpose(int device, const BlasCall& call);
+
+bool dense_supports(const Problem& problem, const Variant& variant);
+void run_dense(int device, const DenseCall& call, const Variant& variant);
+void run_dense_step(int device, Step step, const DenseCall& call);
 
 }  // namespace basalt::openmp

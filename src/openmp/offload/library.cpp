@@ -79,6 +79,7 @@ class Library final : public Offload {
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
     const Routine routine = problem.routine;
     const std::string_view kernel = variant.kernel;
+    if (is_dense(routine)) return dense_supports(problem, variant);
     if (!is_blas(routine)) return kernel == "team" || (kernel == "thread" && band_thread_supports(problem));
     if (kernel == "general") return true;
     switch (routine) {
@@ -111,6 +112,13 @@ class Library final : public Offload {
     if (variant.kernel == "tiles") return run_blas_tiles(device, call, variant);
     if (variant.kernel == "transpose") return run_blas_transpose(device, call);
     run_blas_general(device, call);
+  }
+
+  void run(int device, const DenseCall& call, const Variant& variant) const override {
+    run_dense(device, call, variant);
+  }
+  void run(int device, Step step, const DenseCall& call) const override {
+    run_dense_step(device, step, call);
   }
 };
 

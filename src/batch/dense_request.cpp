@@ -1,0 +1,57 @@
+#include "batch/dense_request.hpp"
+
+#include "batch/composed/composer.hpp"
+#include "core/misuse.hpp"
+#include "tuning/table.hpp"
+
+namespace basalt {
+
+bool DenseRequest::is_adjoint(Op op) const {
+  check_.letter("trans", op, has_imaginary_parts(call_.problem.precision) ? "NC" : "NTC");
+  return op != Op::NoTrans;
+}
+
+void DenseRequest::info(std::span<Info> info) {
+  check_.info(info);
+  call_.info = info.data();
+}
+
+bool DenseRequest::begin_alike(const Matrices& a, const Matrices& b) const {
+  const Members& of_a = a.operand.members;
+  const Members& of_b = b.operand.members;
+  return call_.problem.count > 0 && of_a.base() != nullptr && of_a.base() == of_b.base() &&
+         of_a.offset() == of_b.offset();
+}
+
+void DenseRequest::refuse_overlap(std::string_view name, const Matrices& output) const {
+  refuse(to_string(call_.problem.routine), name, output.operand.members.base(), "differ from a");
+}
+
+void DenseRequest::run(Routine routine, const Matrices& a, const Matrices& b, Index reflectors) const {
+  check_.count();
+  DenseCall call = recast(call_, routine, a, b);
+  Problem& problem = call.problem;
+  if (routine == Routine::Ungqr) problem.k = reflectors;
+  Backend& backend = queue_.backend();
+  if (problem.count == 0) return;
+  const bool lacks_b = has_b(routine) && problem.nrhs == 0;
+  if (is_empty(problem) || (lacks_b && routine != Routine::Gesv && routine != Routine::Posv)) {
+    run_empty(call);
+  } else if (lacks_b) {
+    problem.routine = routine == Routine::Gesv ? Routine::Getrf : Routine::Potrf;
+    run_dense(backend, call, tuning::look_up(backend, problem));
+  } else {
+    run_dense(backend, call, chosen_variant(queue_, problem));
+  }
+}
+
+void DenseRequest::run_empty(const DenseCall& call) const {
+  const Problem& problem = call.problem;
+  Backend& backend = queue_.backend();
+  if (call.info != nullptr)
+    backend.set_to_zero(call.info, static_cast<std::size_t>(problem.count) * sizeof(Info));
+  if (problem.routine == Routine::Inverse) backend.run(Step::Determinant, call);
+  if (problem.routine == Routine::Gels) backend.run(Step::Clear, call);
+}
+
+}  // namespace basalt

@@ -1,0 +1,52 @@
+#include "cpu/dense/shares.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "core/backend.hpp"
+
+namespace basalt::cpu {
+namespace {
+
+constexpr std::size_t cached_bytes = std::size_t{256} << 10;
+/// The most lanes that a pack has.
+constexpr Index whole_packs = 16;
+constexpr std::size_t line_bytes = 64;
+
+}  // namespace
+
+void share_out(const Demand& demand, const ShareWork& work, Backend& together, Backend& alone, int threads) {
+  const auto fitting = static_cast<Index>(cached_bytes / (demand.operand_bytes + demand.workspace_bytes));
+  const Index at_once = std::clamp<Index>(
+      fitting < whole_packs ? fitting : fitting / whole_packs * whole_packs, 1, demand.count);
+  const Index shares = (demand.count + at_once - 1) / at_once;
+  const bool is_shared = threads > 1 && shares > 1 && (fitting > 0 || 2 * shares > threads);
+  const auto workers = static_cast<int>(is_shared ? std::min<Index>(threads, shares) : 1);
+  const std::size_t each =
+      (static_cast<std::size_t>(at_once) * demand.workspace_bytes + line_bytes - 1) / line_bytes * line_bytes;
+
+  const auto release = [&](void* memory) { together.release(memory); };
+  const std::unique_ptr<void, decltype(release)> memory(
+      each == 0 ? nullptr : together.allocate(each * workers), release);
+  if (each > 0 && !memory) refuse_workspace(each * workers);
+  const auto run = [&](Backend& backend, int worker, int among) {
+    for (Index share = shares * worker / among; share < shares * (worker + 1) / among; ++share) {
+      const Index first = share * at_once;
+      work({&backend, first, std::min(at_once, demand.count - first),
+            static_cast<std::byte*>(memory.get()) + each * worker});
+    }
+  };
+  if (!is_shared) {
+    run(together, 0, 1);
+    return;
+  }
+#pragma omp parallel num_threads(threads)
+  {
+    const int among = std::min(omp_get_num_threads(), workers);
+    if (omp_get_thread_num() < among) run(alone, omp_get_thread_num(), among);
+  }
+}
+
+}  // namespace basalt::cpu

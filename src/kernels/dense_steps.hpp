@@ -1,0 +1,168 @@
+// The Steps of composed routines, for any team.
+#pragma once
+
+#include <array>
+
+#include "kernels/dense_general.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+
+/// The row that swap j exchanges with row j.
+BASALT_INLINE Index partner_of(const Pivot* pivots, Index j, Index m) {
+  return is_valid_pivot(pivots[j], j, m) ? pivots[j] - 1 : j;
+}
+
+/// A run of swaps touches two rows each. A thread takes one of these, and finds where its content comes from,
+/// so that a column's moves do not wait for each other.
+template <class T, class Team>
+BASALT_INLINE void swap_rows(const Team& team, const Pivot* pivots, Index swaps, bool backwards,
+                             const OperandView<T>& b, Index m, Index columns) {
+  const auto swap_at = [&](Index turn) { return backwards ? swaps - 1 - turn : turn; };
+  if (team.size() == 1) {
+    for (Index c = 0; c < columns; ++c) {
+      for (Index turn = 0; turn < swaps; ++turn)
+        exchange(b.stored(swap_at(turn), c), b.stored(partner_of(pivots, swap_at(turn), m), c));
+    }
+    return;
+  }
+  constexpr int together = 8;
+  for (Index first = 0; first < swaps; first += team.size() / 2) {
+    const Index end = std::min<Index>(first + team.size() / 2, swaps);
+    const Index own = swap_at(std::min<Index>(first + team.rank() / 2, end - 1));
+    const Index target = team.rank() % 2 == 0 ? own : partner_of(pivots, own, m);
+    Index source = target;
+    for (Index turn = end - 1; turn >= first; --turn) {
+      const Index j = swap_at(turn);
+      const Index partner = partner_of(pivots, j, m);
+      source = select(source == j, partner, select(source == partner, j, source));
+    }
+    for (Index left = 0; left < columns; left += together) {
+      const Index moves = source == target ? 0 : columns - left;
+      std::array<T, together> moved{};
+      BASALT_UNROLL
+      for (int c = 0; c < together; ++c) {
+        if (c < moves) moved[c] = b.stored(source, left + c);
+      }
+      team.sync();
+      BASALT_UNROLL
+      for (int c = 0; c < together; ++c) {
+        if (c < moves) b.stored(target, left + c) = moved[c];
+      }
+    }
+    team.sync();
+  }
+}
+
+/// The first column of the n x n R that depends on those before it. With S being R with its columns scaled to
+/// norm 1, this solves S^H y = e, choosing each |e(j)| = 1 so that y grows most. So |y(j)| is a lower bound
+/// of the condition number of the first columns, and it shows cancellation that S's diagonal alone would
+/// hide.
+template <class T, class Team>
+BASALT_INLINE Info first_dependent_column(const Team& team, const OperandView<T>& r, Index m, Index n, T* y) {
+  using Real = RealOf<T>;
+  constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
+  const Real tolerance = std::min(4 * static_cast<Real>(m) * epsilon, square_root(epsilon));
+  for (Index j = 0; j < n; ++j) {
+    const OperandView<T> column = r.from(0, j);
+    Real squares = squares_down(team, column, 0, j + 1, Real(1));
+    const Real scale = SquaresScale<Real>::scale_for(squares);
+    if (scale != 1) squares = squares_down(team, column, 0, j + 1, scale);
+    const Real norm = square_root(squares);
+    T negated = zero<T>();
+    for (Index i = team.rank(); i < j; i += team.size())
+      negated = minus_product(negated, conjugate_if(true, column(i, 0) * scale / norm), y[i]);
+    negated = sum_over(team, negated);
+    const Real size = square_root(squared_modulus(negated));
+    const Real diagonal = real(column(j, 0)) * scale / norm;
+    const bool is_independent = absolute(diagonal) > tolerance * (1 + size);
+    if (!is_independent) return static_cast<Info>(j + 1);
+    if (team.rank() == 0) y[j] = (size > epsilon ? negated + negated / size : T(Real(1))) / diagonal;
+    team.sync();
+  }
+  return 0;
+}
+
+template <class T, class Team>
+BASALT_INLINE Info inspect(const Team& team, Step step, const DenseCall& call, Index member) {
+  const OperandView<T> a(call.a, member);
+  const Index n = call.problem.n;
+  if (step == Step::InspectRank)
+    return first_dependent_column(team, a, call.problem.m, n, call.tau.at<T>(member));
+  Info info = 0;
+  for (Index j = team.rank(); j < n; j += team.size()) {
+    info = first_failure(info, step == Step::InspectLu
+                                   ? lu_outcome(a(j, j), call.pivots.at<Pivot>(member)[j], j, call.problem.m)
+                                   : cholesky_outcome(a(j, j), j));
+  }
+  return first_failure_in(team, info);
+}
+
+/// Entry (i, j) of B, in the steps that set each on its own.
+template <class T>
+BASALT_INLINE T entry_after(Step step, const OperandView<T>& a, const T* tau, Index i, Index j) {
+  const T of_identity(RealOf<T>(i == j ? 1 : 0));
+  if (step == Step::Copy) return a.stored(i, j);
+  if (step == Step::Identity) return of_identity;
+  if (step == Step::Clear || is_zero(tau[j])) return zero<T>();
+  return i > j ? a(i, j) : of_identity;
+}
+
+/// The rank is judged once a member, since that writes to its workspace.
+BASALT_INLINE Index step_tasks(Step step, const Problem& problem) {
+  return step == Step::InspectRank ? problem.count : ColumnShare::tasks(problem);
+}
+
+/// Runs one of `step_tasks`.
+template <class T, class Team>
+BASALT_INLINE void run_step(const Team& team, Step step, const DenseCall& call, Index task) {
+  const Problem& problem = call.problem;
+  ColumnShare share(problem, step == Step::InspectRank ? task * ColumnShare::per_member(problem) : task);
+  if (step == Step::InspectRank) share.count = problem.nrhs;
+  const OperandView<T> a(call.a, share.member);
+  const OperandView<T> b = OperandView<T>(call.b, share.member).from(0, share.first);
+  auto* const pivots = call.pivots.at<Pivot>(share.member);
+  const T* const tau = call.tau.at<T>(share.member);
+  const auto set_b = [&](const auto& entry) {
+    if (b.row_step == 1) {
+      for_each_entry(team, problem.m, share.count, [&](Index i, Index j) { b.stored(i, j) = entry(i, j); });
+    } else {
+      for_each_entry(team, share.count, problem.m, [&](Index j, Index i) { b.stored(i, j) = entry(i, j); });
+    }
+  };
+  switch (step) {
+    case Step::Swap:
+    case Step::SwapBack:
+      swap_rows(team, pivots, problem.k, step == Step::SwapBack, b, problem.m, share.count);
+      return;
+    case Step::ShiftPivots:
+      for (Index j = team.rank(); j < problem.k; j += team.size()) pivots[j] += static_cast<Pivot>(problem.m);
+      return;
+    case Step::InspectLu:
+    case Step::InspectCholesky:
+    case Step::InspectRank: {
+      const Info info = inspect<T>(team, step, call, share.member);
+      if (call.info != nullptr && share.first == 0 && team.rank() == 0) call.info[share.member] = info;
+      if (info != 0) set_b([](Index /*i*/, Index /*j*/) { return not_a_number<T>(); });
+      return;
+    }
+    case Step::Determinant: {
+      Determinant<T> own;
+      for (Index j = team.rank(); j < problem.n && !is_zero(own.sign); j += team.size())
+        own.multiply(a(j, j), pivots[j] != j + 1);
+      own.store(team, call, share.member, team.rank() == 0);
+      return;
+    }
+    case Step::ReflectorDiagonal:
+      for (Index j = team.rank(); j < share.count; j += team.size()) {
+        b.stored(share.first + j, j) =
+            Divisor<T>::of(tau_to_apply(call, tau[share.first + j])).divide(T(RealOf<T>(1)));
+      }
+      return;
+    default:
+      set_b([&](Index i, Index j) { return entry_after(step, a, tau, i, share.first + j); });
+  }
+}
+
+}  // namespace BASALT_TARGET
+}  // namespace basalt
