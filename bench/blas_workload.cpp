@@ -84,7 +84,8 @@ class BlasWorkload final : public Workload {
   }
 
   Peer peer(const Device& device) override {
-    if (device.kind != DeviceKind::Cpu)
+    if (device.kind == DeviceKind::OpenMp) return {};
+    if (device.kind == DeviceKind::Cuda)
       return {"cublas", cublas_call(blas_, a_.data(), b_.data(), c_.data())};
     const int threads = device.processors;
     if (blas_.only_moves()) return {"memcpy", [=, this] { copy_bytes(threads); }, false};
