@@ -6,6 +6,7 @@ cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 build_packages=(g++ cmake ninja-build ccache libfmt-dev
   libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev)
 test_packages=(libgtest-dev libboost-context-dev pkgconf qemu-user)
+# shellcheck disable=SC2034  # for the scripts that source this one
 offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 
 # With relative paths, clones in different folders share the cache.

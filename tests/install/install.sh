@@ -37,7 +37,7 @@ cp "$prefix"/share/basalt/qmcpack/* qmcpack/OMPTarget
 switched/caller
 
 if ((has_programs)); then
-  "$prefix/bin/basalt" devices >devices
-  if [[ -n ${BASALT_REQUIRE_OPENMP:-} ]]; then grep openmp devices; fi
+  "$prefix/bin/basalt" devices >devices.txt
+  if [[ -n ${BASALT_REQUIRE_OPENMP:-} ]]; then grep openmp devices.txt; fi
   "$prefix/bin/basalt-bench" --help
 fi

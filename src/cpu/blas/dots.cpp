@@ -37,8 +37,10 @@ BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const Oper
   const T* starts[Height];
   const T* vectors[Width];
   Entries<T> sums[Width][Height * parts_of<T>] = {};
-  repeat(Fixed<Height>(), [&](int i) BASALT_INLINE_LAMBDA { starts[i] = &a.stored(std::min<Index>(i, rows - 1), 0); });
-  repeat(Fixed<Width>(), [&](int j) BASALT_INLINE_LAMBDA { vectors[j] = &x.stored(0, std::min<Index>(j, columns - 1)); });
+  repeat(Fixed<Height>(),
+         [&](int i) BASALT_INLINE_LAMBDA { starts[i] = &a.stored(std::min<Index>(i, rows - 1), 0); });
+  repeat(Fixed<Width>(),
+         [&](int j) BASALT_INLINE_LAMBDA { vectors[j] = &x.stored(0, std::min<Index>(j, columns - 1)); });
   const Real sign = a.conjugate ? -1 : 1;
   for_each_pack<T>(length, [&](Index at, auto range) BASALT_INLINE_LAMBDA {
     if (ahead != 0 && at * sizeof(T) % cache_line == 0) {
@@ -56,7 +58,8 @@ BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const Oper
       }
     });
   });
-  repeat(Fixed<Width>(), [&](int j) BASALT_INLINE_LAMBDA { store_totals(sums[j], as_reals(products + j * products_ld)); });
+  repeat(Fixed<Width>(),
+         [&](int j) BASALT_INLINE_LAMBDA { store_totals(sums[j], as_reals(products + j * products_ld)); });
 }
 
 /// Some pages on, in whole passes; or 0 if the call is so small that its matrices may well be in a cache.
@@ -92,12 +95,14 @@ void run(const BlasCall& call, int /*block*/, Index first, Index end, std::byte*
     const OperandView<T> x = copies_x ? copies : OperandView<T>(vectors, member);
     for (Index top = span.top; top < span.bottom; top += strip_rows) {
       for (Index left = 0; left < columns; left += Width) {
-        const Block block{top, std::min(top + strip_rows, span.bottom), left, std::min(left + Width, columns)};
+        const Block block{top, std::min(top + strip_rows, span.bottom), left,
+                          std::min(left + Width, columns)};
         for (Index i = top; i < block.bottom; i += Height) {
-          multiply_rows<T, Height, Width>(a.from(i, 0), block.bottom - i, x.from(0, left), block.columns(), problem.k,
-                                          left == 0 ? ahead : 0, products + (i - top));
+          multiply_rows<T, Height, Width>(a.from(i, 0), block.bottom - i, x.from(0, left), block.columns(),
+                                          problem.k, left == 0 ? ahead : 0, products + (i - top));
         }
-        for (Index j = 0; j < block.columns(); ++j) scale_packs(alpha, products + j * products_ld, block.rows());
+        for (Index j = 0; j < block.columns(); ++j)
+          scale_packs(alpha, products + j * products_ld, block.rows());
         update_block<T>(problem, c, block, products, products_ld, beta);
       }
     }
@@ -112,8 +117,11 @@ cpu::BlasJob plan_dots(const Problem& problem, int /*block*/) {
     const auto [columns, rows] = std::minmax(problem.m, problem.n);
     // Eight sums hide the latency of a multiply-add. A complex row takes two.
     constexpr int low = 4 / parts_of<T>;
-    return cpu::BlasJob{columns > 1 ? run<T, low, widest> : rows > low ? run<T, 2 * low, 1> : run<T, low, 1>,
-                        problem.count * divide_up(rows, strip_rows), (widest * products_ld + problem.k * columns) * sizeof(T)};
+    return cpu::BlasJob{columns > 1  ? run<T, low, widest>
+                        : rows > low ? run<T, 2 * low, 1>
+                                     : run<T, low, 1>,
+                        problem.count * divide_up(rows, strip_rows),
+                        (widest * products_ld + problem.k * columns) * sizeof(T)};
   });
 }
 

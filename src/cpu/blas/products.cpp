@@ -173,7 +173,8 @@ class Product {
   /// A last tile of one pack would be slow, so it takes another from the one before, where A allows.
   [[nodiscard]] BASALT_INLINE Index tile_height(Index rows_left) const {
     if (rows_left <= cuts_.tile_rows) return rows_left;
-    return rows_left <= cuts_.tile_rows + side && cuts_.packs > 2 && !packs_a_ ? cuts_.tile_rows - side : cuts_.tile_rows;
+    return rows_left <= cuts_.tile_rows + side && cuts_.packs > 2 && !packs_a_ ? cuts_.tile_rows - side
+                                                                               : cuts_.tile_rows;
   }
 
   template <bool Plain>
@@ -183,7 +184,8 @@ class Product {
       const Index right = std::min(left + cuts_.tile_columns, strip.right);
       const T* columns = b + (left - strip.left) * tile_.b_column_step;
       const T* rows = a;
-      for (Index top = strip.top, height = 0; top < strip.bottom; top += height, rows += height * a_entries_per_row) {
+      for (Index top = strip.top, height = 0; top < strip.bottom;
+           top += height, rows += height * a_entries_per_row) {
         height = tile_height(strip.bottom - top);
         const Block block{top, top + height, left, right};
         if constexpr (Plain) {

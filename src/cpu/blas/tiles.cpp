@@ -19,7 +19,9 @@ class TileSums {
   }
 
   BASALT_INLINE void add(const TileSums& other) {
-    for_each_sum([&](int part, int i, int j) BASALT_INLINE_LAMBDA { sums_[part][j][i] = sums_[part][j][i] + other.sums_[part][j][i]; });
+    for_each_sum([&](int part, int i, int j) BASALT_INLINE_LAMBDA {
+      sums_[part][j][i] = sums_[part][j][i] + other.sums_[part][j][i];
+    });
   }
 
   /// Adds the product of a column of A and a row of B.
@@ -27,7 +29,8 @@ class TileSums {
   BASALT_INLINE void add(const T* a, const T* b, Index b_step, Range last) {
     Entries<T> column[Packs];
     BASALT_UNROLL
-    for (int i = 0; i < Packs; ++i) column[i] = i < Packs - 1 ? load_entries(a + i * side) : load_entries(a + i * side, last);
+    for (int i = 0; i < Packs; ++i)
+      column[i] = i < Packs - 1 ? load_entries(a + i * side) : load_entries(a + i * side, last);
     for_each_sum([&](int part, int i, int j) BASALT_INLINE_LAMBDA {
       sums_[part][j][i] = sums_[part][j][i] + column[i] * Entries<T>(as_reals(b + j * b_step)[part]);
     });
@@ -96,7 +99,8 @@ BASALT_INLINE void multiply(Tile<T>& tile, const T* a, const T* b, T* c, Range l
     BASALT_UNROLL
     for (Fetch& fetch : fetches) {
       // With one column, all but A is small.
-      if (Columns > 1 || &fetch == fetches.data()) prefetch_line(std::exchange(fetch.next, fetch.next + fetch.pace));
+      if (Columns > 1 || &fetch == fetches.data())
+        prefetch_line(std::exchange(fetch.next, fetch.next + fetch.pace));
     }
     sums[turn].add(std::exchange(a, a + a_step), std::exchange(b, b + b_row_step), b_column_step, last);
   };
