@@ -55,7 +55,7 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
 
 Variant large_product_variant(const Stream& stream, const Problem& problem) {
   const Variant suited = problem.n == 1 ? Variant{.kernel = "slices", .threads = 256, .block = 16, .rows = 1}
-                                        : Variant{.kernel = "staged", .block = 64, .rows = 64};
+                                        : Variant{.kernel = "staged", .block = 32, .rows = 64};
   return supports(stream, problem, suited) ? suited : Variant{.kernel = "general"};
 }
 

@@ -59,7 +59,8 @@ class BlockProduct {
     return {ceil_div(problem.m, Rows), ceil_div(problem.n, Columns), problem.count};
   }
 
-  static BASALT_DEVICE void add_terms(const Member& product, Corner corner, Corner within, T* ring, Tile& tile) {
+  static BASALT_DEVICE void add_terms(const Member& product, Corner corner, Corner within, T* ring,
+                                      Tile& tile) {
     const bool multiplies = is_tile_written(product.problem, corner.top + within.top,
                                             corner.left + within.left, Rows / 2, Columns / 2);
     int ready = 0;
@@ -108,7 +109,8 @@ class BlockProduct {
     }
   }
 
-  static BASALT_DEVICE void multiply(const Member& product, const T* stage, int first, Corner within, Tile& tile) {
+  static BASALT_DEVICE void multiply(const Member& product, const T* stage, int first, Corner within,
+                                     Tile& tile) {
     constexpr int steps = stage_terms / Sums::depth;
     const int own = Sums::term() * steps;
     const T* a = stage + own * pitch + within.top + Sums::row(0);
@@ -133,20 +135,21 @@ class BlockProduct {
 
 template <class T, int Rows, int Columns>
 std::optional<BlasPlan> plan(const Problem& problem, const Variant& variant) {
-  return is_mirrored(problem.routine) ? plan_kernel<BlockProduct<T, Family::Mirrored, Rows, Columns>>(problem, variant)
-                                      : plan_kernel<BlockProduct<T, Family::Plain, Rows, Columns>>(problem, variant);
+  return is_mirrored(problem.routine)
+             ? plan_kernel<BlockProduct<T, Family::Mirrored, Rows, Columns>>(problem, variant)
+             : plan_kernel<BlockProduct<T, Family::Plain, Rows, Columns>>(problem, variant);
 }
 
 }  // namespace
 
 std::optional<BlasPlan> plan_block_product(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision, [&]<class T>() -> std::optional<BlasPlan> {
-    if (variant.rows == 32) return variant.block == 32 ? plan<T, 32, 32>(problem, variant) : plan<T, 32, 64>(problem, variant);
-    if (variant.rows == 64) return variant.block == 32 ? plan<T, 64, 32>(problem, variant) : plan<T, 64, 64>(problem, variant);
+    if (variant.block == 32)
+      return variant.rows == 32 ? plan<T, 32, 32>(problem, variant) : plan<T, 64, 32>(problem, variant);
     if constexpr (is_complex<T>) {
       return std::nullopt;
     } else {
-      return plan<T, 128, 64>(problem, variant);
+      return variant.rows == 32 ? plan<T, 32, 64>(problem, variant) : plan<T, 64, 64>(problem, variant);
     }
   });
 }

@@ -144,13 +144,11 @@ std::optional<BlasPlan> plan_entry_product(const Problem& problem, const Variant
     if (is_rank_one(problem.routine)) {
       if (variant.block == 2) return plan_kernel<EntryProduct<T, Family::RankOne, 2>>(problem, variant);
       if (variant.block == 4) return plan_kernel<EntryProduct<T, Family::RankOne, 4>>(problem, variant);
-      if (variant.block == 8) return plan_kernel<EntryProduct<T, Family::RankOne, 8>>(problem, variant);
     } else if (is_mirrored(problem.routine)) {
       if (variant.block == 2) return plan_kernel<EntryProduct<T, Family::Mirrored, 2>>(problem, variant);
     } else {
       if (variant.block == 1) return plan_kernel<EntryProduct<T, Family::Plain, 1>>(problem, variant);
       if (variant.block == 2) return plan_kernel<EntryProduct<T, Family::Plain, 2>>(problem, variant);
-      if (variant.block == 4) return plan_kernel<EntryProduct<T, Family::Plain, 4>>(problem, variant);
     }
     return std::nullopt;
   });

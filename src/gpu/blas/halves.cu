@@ -9,7 +9,7 @@ namespace {
 
 constexpr Variant leaf{.kernel = "tile", .block = 16};
 constexpr Variant small_product{.kernel = "staged", .block = 32, .rows = 32};
-constexpr Variant large_product{.kernel = "staged", .block = 64, .rows = 64};
+constexpr Variant large_product{.kernel = "staged", .block = 32, .rows = 64};
 
 struct Rows {
   Index first;
@@ -75,7 +75,7 @@ class Halves {
       std::swap(problem.m, problem.n);
     }
     const bool fills_large_tiles =
-        std::min(problem.m, problem.n) >= 64 && (problem.m / 64) * (problem.n / 64) * problem.count >= 512;
+        std::min(problem.m, problem.n) >= 64 && (problem.m / 64) * (problem.n / 32) * problem.count >= 512;
     start(product, fills_large_tiles ? large_product : small_product);
   }
 

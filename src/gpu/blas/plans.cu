@@ -36,22 +36,21 @@ std::optional<BlasPlan> plan_product(const Problem& problem, const Variant& vari
 }  // namespace
 
 void list_blas_variants(std::vector<Variant>& all) {
-  for (const int block : {1, 2, 4, 8}) all.push_back({.kernel = "entry", .block = block});
+  for (const int block : {1, 2, 4}) all.push_back({.kernel = "entry", .block = block});
   for (const int threads : {128, 256}) {
-    for (const int rows : {1, 2, 4}) {
-      for (const int block : {4, 8, 16, 64})
+    for (const int rows : {1, 2}) {
+      for (const int block : {8, 16, 64})
         all.push_back({.kernel = "slices", .threads = threads, .block = block, .rows = rows});
     }
   }
-  for (const int block : {8, 16, 24, 32}) all.push_back({.kernel = "tile", .block = block});
+  for (const int block : {8, 16}) all.push_back({.kernel = "tile", .block = block});
   for (const int rows : {32, 64}) {
     for (const int block : {32, 64}) all.push_back({.kernel = "staged", .block = block, .rows = rows});
   }
-  all.push_back({.kernel = "staged", .block = 64, .rows = 128});
   for (const int block : {32, 64, 128}) all.push_back({.kernel = "halves", .block = block});
   all.push_back({.kernel = "column"});
   all.push_back({.kernel = "move"});
-  for (const int threads : {64, 128, 256}) all.push_back({.kernel = "turn", .threads = threads, .block = 32});
+  for (const int threads : {128, 256}) all.push_back({.kernel = "turn", .threads = threads, .block = 32});
   for (const int threads : {256, 512}) all.push_back({.kernel = "turn", .threads = threads, .block = 64});
   all.push_back({.kernel = "general"});
 }

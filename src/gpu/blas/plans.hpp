@@ -27,7 +27,7 @@ std::optional<BlasPlan> plan_blas_general(const Problem& problem, const Variant&
 std::optional<BlasPlan> plan_entry_product(const Problem& problem, const Variant& variant);
 std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& variant);
 
-/// Products with one column. Threads share each sum, about `block` terms each, in `rows` rows at once.
+/// Products with one column. Threads share each sum, at most `block` terms each, in `rows` rows at once.
 std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Variant& variant);
 
 /// A warp a tile of C, about `block` square, with its factors straight from global memory.

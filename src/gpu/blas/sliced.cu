@@ -10,6 +10,11 @@ namespace {
 
 /// How a block's threads divide into jobs and the slices of their sums. Neighbours follow A's layout.
 struct Slicing {
+  /// A call with fewer threads than this is bound by latency, so its sums are cut finer than the variant
+  /// asks.
+  static constexpr Index threads_to_fill = Index{1} << 18;
+  static constexpr Index fewest_terms = 4;
+
   int slice_bits;
   int job_bits;
   /// The bits of a thread's rank at which its slice and its job begin.
@@ -21,10 +26,14 @@ struct Slicing {
       return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
     };
     const bool along_sum = problem.op != Op::NoTrans;
-    const int wanted = bits(ceil_div(problem.k, variant.block));
+    const Index rows = ceil_div(problem.m, variant.rows);
+    const Index to_fill =
+        ceil_div(ceil_div(threads_to_fill, rows), std::min(problem.count, +threads_to_fill));
+    const int wanted = bits(
+        std::max(ceil_div(problem.k, variant.block), std::min(to_fill, ceil_div(problem.k, fewest_terms))));
     const int all = bits(variant.threads);
     // Fewer neighbours down a column would waste much of each access to memory.
-    const int kept = along_sum ? 0 : std::min(bits(128 / element_bytes), bits(ceil_div(problem.m, variant.rows)));
+    const int kept = along_sum ? 0 : std::min(bits(128 / element_bytes), bits(rows));
     slice_bits = std::min(wanted, all - kept);
     job_bits = all - slice_bits;
     slice_shift = along_sum ? 0 : job_bits;
@@ -63,7 +72,8 @@ class SlicedProduct {
       const Product<T, Family::Vector> product(call_, job.member);
       const Lines rows{job.down, jobs_.down(), product.m()};
       const bool stores = number < jobs_.count() && slicing_.slice() == 0;
-      const Results<T, Rows, 1> out(product, {rows.first, rows.spacing, stores ? rows.end : 0}, [](int) { return 0; });
+      const Results<T, Rows, 1> out(product, {rows.first, rows.spacing, stores ? rows.end : 0},
+                                    [](int) { return 0; });
       const Sums sums = total(sum_slice(product, rows));
       out.store([&](int r, int /*c*/) { return sums[r]; });
     });
@@ -127,8 +137,7 @@ std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Varian
   return with_value(problem.precision, [&]<class T>() {
     constexpr int terms = sizeof(T) == 16 ? 4 : 8;
     if (variant.rows == 1) return plan_kernel<SlicedProduct<T, 1, terms>>(problem, variant);
-    if (variant.rows == 2) return plan_kernel<SlicedProduct<T, 2, terms / 2>>(problem, variant);
-    return plan_kernel<SlicedProduct<T, 4, sizeof(T) == 4 ? 4 : 2>>(problem, variant);
+    return plan_kernel<SlicedProduct<T, 2, terms / 2>>(problem, variant);
   });
 }
 

@@ -44,8 +44,7 @@ class WarpTile {
       b.load_next();
       BASALT_UNROLL
       for (int step = 0; step < Steps; ++step) {
-        sums_.add([&](int r) { return a(r, step); },
-                  [&](int c) { return b(c, step); });
+        sums_.add([&](int r) { return a(r, step); }, [&](int c) { return b(c, step); });
       }
     }
   }
@@ -60,7 +59,8 @@ class WarpTile {
     if constexpr (!loads_early) sum();
     BASALT_UNROLL
     for (int first = 0; first < Sums::columns; first += together) {
-      const Results<T, Sums::rows, together> out(product_, rows(), [this, first](int c) { return column(first + c); });
+      const Results<T, Sums::rows, together> out(product_, rows(),
+                                                 [this, first](int c) { return column(first + c); });
       if constexpr (loads_early) sum();
       out.store([this, first](int r, int c) { return sums_(r, first + c); });
     }
@@ -88,11 +88,7 @@ template <class T, class Function>
 decltype(auto) with_warp_tile(int block, const Function& function) {
   constexpr int steps = is_complex<T> ? 2 : 4;
   if (block == 8) return function.template operator()<16, 8, 2>();
-  if (block == 16) return function.template operator()<16, 16, steps>();
-  if constexpr (!is_complex<T>) {
-    if (block == 24) return function.template operator()<32, 24, 2>();
-  }
-  return function.template operator()<32, is_complex<T> ? 16 : 32, 2>();
+  return function.template operator()<16, 16, steps>();
 }
 
 }  // namespace gpu

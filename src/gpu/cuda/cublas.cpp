@@ -42,7 +42,10 @@ std::optional<Library> open_library() {
       bind(library.create, "cublasCreate_v2") && bind(library.destroy, "cublasDestroy_v2") &&
       bind(library.set_stream, "cublasSetStream_v2") &&
       bind(library.set_workspace, "cublasSetWorkspace_v2") &&
-      bind(library.describe, "cublasGetStatusString") && bind(library.gemm, "cublasGemmStridedBatchedEx_64") && bind(library.sgemv, "cublasSgemv_v2_64") && bind(library.dgemv, "cublasDgemv_v2_64") && bind(library.cgemv, "cublasCgemv_v2_64") && bind(library.zgemv, "cublasZgemv_v2_64");
+      bind(library.describe, "cublasGetStatusString") &&
+      bind(library.gemm, "cublasGemmStridedBatchedEx_64") && bind(library.sgemv, "cublasSgemv_v2_64") &&
+      bind(library.dgemv, "cublasDgemv_v2_64") && bind(library.cgemv, "cublasCgemv_v2_64") &&
+      bind(library.zgemv, "cublasZgemv_v2_64");
   return is_whole ? std::optional(library) : std::nullopt;
 }
 
@@ -101,12 +104,12 @@ cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call, cudaDataTyp
   // Only gemv shares a long sum among blocks.
   if (problem.routine == Routine::Gemv && problem.count == 1) {
     const bool is_plain = problem.op == Op::NoTrans;
-    return gemv(handle, operation(problem.op), is_plain ? problem.m : problem.k, is_plain ? problem.k : problem.m,
-                &alpha, a, lda, b, 1, &beta, c, 1);
+    return gemv(handle, operation(problem.op), is_plain ? problem.m : problem.k,
+                is_plain ? problem.k : problem.m, &alpha, a, lda, b, 1, &beta, c, 1);
   }
   const bool is_single = type == CUDA_R_32F || type == CUDA_C_32F;
-  return library()->gemm(handle, operation(problem.op), operation(problem.op_b), problem.m, problem.n, problem.k,
-                         &alpha, a, type, lda, call.a.members.stride(), b, type,
+  return library()->gemm(handle, operation(problem.op), operation(problem.op_b), problem.m, problem.n,
+                         problem.k, &alpha, a, type, lda, call.a.members.stride(), b, type,
                          leading_dimension(problem.op_b, call.b), call.b.members.stride(), &beta, c, type,
                          call.c.column_step, call.c.members.stride(), problem.count,
                          is_single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
@@ -129,11 +132,13 @@ cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call) {
 /// Some of cuBLAS's kernels count a member's entries in 32 bits.
 bool has_int_offsets(const BlasCall& call) {
   const auto fits = [](const Operand& operand, Index rows, Index columns) {
-    return (rows - 1) * operand.row_step + (columns - 1) * operand.column_step < std::numeric_limits<int>::max() &&
+    return (rows - 1) * operand.row_step + (columns - 1) * operand.column_step <
+               std::numeric_limits<int>::max() &&
            std::max(operand.row_step, operand.column_step) < std::numeric_limits<int>::max();
   };
   const Problem& problem = call.problem;
-  return fits(call.a, problem.m, problem.k) && fits(call.b, problem.k, problem.n) && fits(call.c, problem.m, problem.n);
+  return fits(call.a, problem.m, problem.k) && fits(call.b, problem.k, problem.n) &&
+         fits(call.c, problem.m, problem.n);
 }
 
 }  // namespace
