@@ -30,6 +30,9 @@ class Recorder final : public Backend {
   }
   void run(const BandCall& call, const Variant& /*variant*/) override { problem = call.problem; }
   void run(const BlasCall& call, const Variant& /*variant*/) override { problem = call.problem; }
+  void run(const DenseCall& call, const Variant& /*variant*/) override { problem = call.problem; }
+  void run(Step /*step*/, const DenseCall& /*call*/) override {}
+  void share_out(const Demand& /*demand*/, const ShareWork& /*work*/) override {}
 };
 
 template <class T>
