@@ -14,7 +14,10 @@ add_executable(basalt-tests
   band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
   blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
   blas/host_test.cpp blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp
-  blas/values_test.cpp blas/views_test.cpp)
+  blas/values_test.cpp blas/views_test.cpp
+  dense/fixture.cpp dense/job.cpp dense/lapack.cpp dense/oracle.cpp dense/system.cpp
+  dense/failures_test.cpp dense/isolation_test.cpp dense/limits_test.cpp dense/misuse_test.cpp
+  dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp)
 target_include_directories(basalt-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt-tests PRIVATE
   basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
@@ -22,7 +25,7 @@ target_link_libraries(basalt-tests PRIVATE
 
 get_property(has_cuda GLOBAL PROPERTY BASALT_HAS_CUDA)
 if(TARGET CUDA::cudart_static AND has_cuda)
-  target_sources(basalt-tests PRIVATE cuda/blas_test.cpp cuda/runtime_test.cpp)
+  target_sources(basalt-tests PRIVATE cuda/blas_test.cpp cuda/dense_test.cpp cuda/runtime_test.cpp)
   target_link_libraries(basalt-tests PRIVATE CUDA::cudart_static)
 endif()
 
