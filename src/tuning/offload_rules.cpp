@@ -22,6 +22,7 @@ std::span<const Rule> offload_blas_rules() {
       Rule{.routines = {Routine::Gemv}, .ops = "N", .k = up_to(64), .variant = lane_a_sum},
       Rule{.routines = {Routine::Gemv}, .ops = "N", .variant = {.kernel = "dots", .threads = 8}},
       Rule{.routines = {Routine::Gemv}, .k = up_to(8), .variant = lane_a_sum},
+      Rule{.routines = {Routine::Gemv}, .k = up_to(32), .variant = {.kernel = "dots", .threads = 4}},
       Rule{.routines = {Routine::Gemv}, .k = up_to(128), .variant = {.kernel = "dots", .threads = 8}},
       Rule{.routines = {Routine::Gemv}, .variant = {.kernel = "dots", .threads = 32}},
       Rule{.m = from(48), .n = from(48), .variant = {.kernel = "tiles", .block = 64}},

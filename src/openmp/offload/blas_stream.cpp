@@ -1,4 +1,5 @@
-// Copies and rank-one updates: lanes walk through the entries of C in the order of its memory.
+// Copies and rank-one updates: a lane takes entries of one row of C. Its columns lie far apart, so that in
+// each its neighbours take the entries that follow in memory.
 #include "kernels/blas_view.hpp"
 #include "openmp/offload/kernels.hpp"
 #include "openmp/offload/launch.hpp"
@@ -12,84 +13,78 @@ class Stream {
   using Scratch = NoScratch;
 
   explicit Stream(const BlasCall& call)
-      : call_(call),
-        lanes_log2_(lanes_log2_for(call.problem.m * call.problem.n)),
-        parts_(ceil_div(call.problem.m * call.problem.n, Index{depth} << lanes_log2_)),
-        down_((1 << lanes_log2_) % call.problem.m),
-        across_((1 << lanes_log2_) / call.problem.m) {}
+      : call_(as_rows(call)),
+        spacing_(ceil_div(call_.problem.n, depth)),
+        lanes_(call_.problem.m * spacing_ * call_.problem.count) {}
 
-  [[nodiscard]] Index jobs() const {
-    return ceil_div(call_.problem.count, full_team >> lanes_log2_) * parts_;
-  }
+  [[nodiscard]] Index jobs() const { return ceil_div(lanes_, full_team); }
 
   BASALT_INLINE void operator()(Scratch& /*scratch*/, Index job) const {
     for_each_lane([&](int lane) BASALT_INLINE_LAMBDA {
-      const Index member = job / parts_ * (full_team >> lanes_log2_) + (lane >> lanes_log2_);
-      const Index first = (job % parts_ * depth << lanes_log2_) + (lane & ((1 << lanes_log2_) - 1));
-      if (member < call_.problem.count) run(member, first);
+      const Index number = job * full_team + lane;
+      if (number >= lanes_) return;
+      const Index column = number / call_.problem.m;
+      const Index member = column / spacing_;
+      run(member, number - column * call_.problem.m, column - member * spacing_);
     });
   }
 
  private:
   /// The entries of a lane. It loads them all before it stores one, to keep memory busy.
-  static constexpr int depth = sizeof(T) <= 8 ? 8 : 4;
+  static constexpr int depth = (Updates && sizeof(T) == 4 ? 48 : 64) / sizeof(T);
 
-  /// The lanes of one member. A team takes several small members.
-  static int lanes_log2_for(Index entries) {
-    const Index lanes = std::clamp<Index>(ceil_div(entries, depth), std::min<Index>(entries, 8), full_team);
-    return std::bit_width(static_cast<unsigned>(lanes - 1));
+  static BlasCall as_rows(BlasCall call) {
+    if (Updates || call.problem.n > 1) return call;
+    std::swap(call.problem.m, call.problem.n);
+    call.a = call.a.transposed();
+    call.c = call.c.transposed();
+    return call;
   }
 
-  /// Calls `function(slot, i, j)` for those of a lane's entries that exist.
+  /// Calls `function(slot, entry)` for a lane's entries of `view`, the first of which is (i, j).
   template <class Function>
-  BASALT_INLINE void for_each_own(std::uint32_t i, std::uint32_t j, const Function& function) const {
-    const auto m = static_cast<std::uint32_t>(call_.problem.m);
+  BASALT_INLINE void for_each_own(const OperandView<T>& view, Index i, Index j,
+                                  const Function& function) const {
+    const auto columns = static_cast<std::uint32_t>(call_.problem.n - j);
+    T* entry = view.origin;
+    advance(entry, i * view.row_step + j * view.column_step);
     BASALT_UNROLL
-    for (int slot = 0; slot < depth; ++slot) {
-      if (j < static_cast<std::uint32_t>(call_.problem.n)) function(slot, i, j);
-      i += down_;
-      j += across_ + (i >= m ? 1 : 0);
-      i -= i >= m ? m : 0;
+    for (int slot = 0; slot < depth; ++slot, advance(entry, spacing_ * view.column_step)) {
+      if (slot * static_cast<std::uint32_t>(spacing_) < columns) function(slot, *entry);
     }
   }
 
-  BASALT_INLINE void run(Index member, Index first) const {
-    const auto top = static_cast<std::uint32_t>(first % call_.problem.m);
-    const auto left = static_cast<std::uint32_t>(first / call_.problem.m);
+  [[nodiscard]] BASALT_INLINE std::array<T, depth> load(const OperandView<T>& view, Index i, Index j) const {
+    std::array<T, depth> values{};
+    for_each_own(view, i, j, [&](int slot, T entry) BASALT_INLINE_LAMBDA { values[slot] = entry; });
+    return values;
+  }
+
+  BASALT_INLINE void run(Index member, Index i, Index j) const {
+    const OperandView<T> a(call_.a, member);
     const OperandView<T> c(call_.c, member);
-    std::array<T, depth> values;
     if constexpr (Updates) {
       const T alpha = scalar_of<T>(call_.alpha, member);
       if (is_zero(alpha)) return;
-      const OperandView<T> x(call_.a, member);
-      const OperandView<T> y(call_.b, member);
-      std::array<T, depth> of_x;
-      std::array<T, depth> of_y;
-      for_each_own(top, left, [&](int slot, Index i, Index j) BASALT_INLINE_LAMBDA {
-        values[slot] = c.stored(i, j);
-        of_x[slot] = x.stored(i, 0);
-        of_y[slot] = y.stored(0, j);
-      });
-      for_each_own(top, left, [&](int slot, Index i, Index j) BASALT_INLINE_LAMBDA {
-        c.stored(i, j) = values[slot] + scaled(alpha, of_x[slot] * conjugate_if(y.conjugate, of_y[slot]));
+      const OperandView<T> b(call_.b, member);
+      const auto old = load(c, i, j);
+      const auto y = load(b, 0, j);
+      const T x = a.stored(i, 0);
+      for_each_own(c, i, j, [&](int slot, T& entry) BASALT_INLINE_LAMBDA {
+        entry = old[slot] + scaled(alpha, x * conjugate_if(b.conjugate, y[slot]));
       });
     } else {
-      const OperandView<T> a(call_.a, member);
-      for_each_own(top, left,
-                   [&](int slot, Index i, Index j) BASALT_INLINE_LAMBDA { values[slot] = a.stored(i, j); });
-      for_each_own(top, left, [&](int slot, Index i, Index j) BASALT_INLINE_LAMBDA {
-        c.stored(i, j) = conjugate_if(a.conjugate, values[slot]);
+      const auto values = load(a, i, j);
+      for_each_own(c, i, j, [&](int slot, T& entry) BASALT_INLINE_LAMBDA {
+        entry = conjugate_if(a.conjugate, values[slot]);
       });
     }
   }
 
   BlasCall call_;
-  int lanes_log2_;
-  /// The jobs that share one member.
-  Index parts_;
-  /// From one entry of a lane to its next.
-  std::uint32_t down_;
-  std::uint32_t across_;
+  /// From one of a lane's columns to its next.
+  Index spacing_;
+  Index lanes_;
 };
 
 }  // namespace

@@ -69,6 +69,19 @@ BASALT_INLINE void for_each_lane(const Function& function) {
   }
 }
 
+/// Moves a pointer into global memory. Left to itself, clang would keep the offset of each load of an
+/// unrolled loop in registers, and a GPU would then hold too few teams to keep its memory busy.
+template <class T>
+BASALT_INLINE void advance(T*& pointer, Index step) {
+#ifdef __NVPTX__
+  auto* moved = (__attribute__((address_space(1))) T*)pointer + step;
+  asm("" : "+l"(moved));
+  pointer = (T*)moved;
+#else
+  pointer += step;
+#endif
+}
+
 /// What a lane keeps from one `for_each_lane` to the next.
 template <class T>
 class PerLane {
