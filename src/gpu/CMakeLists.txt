@@ -1,7 +1,7 @@
 # The kernels' one text, which each platform compiles for itself.
 set(kernel_sources kernels.cu
   band/general.cu band/row_factor.cu band/thread_factor.cu band/thread_solve.cu band/warp_solve.cu band/window.cu
-  blas/block_product.cu blas/entries.cu blas/general.cu blas/halves.cu blas/plans.cu blas/sliced.cu
+  blas/block_product.cu blas/entries.cu blas/general.cu blas/halves.cu blas/plans.cu blas/short_sums.cu blas/sliced.cu
   blas/transpose.cu blas/warp_product.cu blas/warp_triangular.cu
   dense/general.cu dense/plans.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

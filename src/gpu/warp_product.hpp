@@ -18,7 +18,7 @@ template <class T, int Rows, int Columns>
 class WarpProduct {
   static constexpr int lanes_down = 8;
   static constexpr int lanes_across = warp_size / lanes_down;
-  static_assert(Rows % 16 == 0 && Columns % 8 == 0);
+  static_assert((Rows == 8 || Rows % 16 == 0) && Columns % 8 == 0);
 
   using Real = std::conditional_t<has_matrix_unit, double, RealOf<T>>;
   using Sum = std::conditional_t<is_complex<T>, Complex<Real>, Real>;
@@ -95,13 +95,16 @@ class WarpProduct {
     BASALT_UNROLL
     for (int c = 0; c < b_columns; ++c) {
       BASALT_UNROLL
-      for (int r = 0; r < rows; r += 2) {
-        if constexpr (has_matrix_unit) {
+      for (int r = 0; r < rows; r += has_matrix_unit ? 2 : 1) {
+        if constexpr (!has_matrix_unit) {
+          sums[r][c] += of_a(a[r]) * of_b(b[c]);
+        } else if constexpr (rows == 1) {
+          std::array<Real, 2> unused{};
+          Unit::multiply_accumulate(sums[r][2 * c], sums[r][2 * c + 1], of_a(a[r]), unused[0], unused[1], 0,
+                                    of_b(b[c]));
+        } else {
           Unit::multiply_accumulate(sums[r][2 * c], sums[r][2 * c + 1], of_a(a[r]),  //
                                     sums[r + 1][2 * c], sums[r + 1][2 * c + 1], of_a(a[r + 1]), of_b(b[c]));
-        } else {
-          sums[r][c] += of_a(a[r]) * of_b(b[c]);
-          sums[r + 1][c] += of_a(a[r + 1]) * of_b(b[c]);
         }
       }
     }

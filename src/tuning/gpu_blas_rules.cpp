@@ -13,6 +13,7 @@ using enum Routine;
 
 constexpr Variant cublas{.kernel = "cublas"};
 constexpr Variant move{.kernel = "move"};
+constexpr Variant short_sums{.kernel = "short"};
 constexpr Variant column{.kernel = "column"};
 constexpr Variant turn(int threads, int block) {
   return {.kernel = "turn", .threads = threads, .block = block};
@@ -21,7 +22,7 @@ constexpr Variant entry(int columns) { return {.kernel = "entry", .block = colum
 constexpr Variant slices(int threads, int rows, int terms) {
   return {.kernel = "slices", .threads = threads, .block = terms, .rows = rows};
 }
-constexpr Variant tile(int columns) { return {.kernel = "tile", .block = columns}; }
+constexpr Variant tile(int rows, int columns) { return {.kernel = "tile", .block = columns, .rows = rows}; }
 constexpr Variant staged(int rows, int columns) {
   return {.kernel = "staged", .block = columns, .rows = rows};
 }
@@ -60,6 +61,7 @@ constexpr std::array rules{
     Rule{.routines = {Gemv}, .precisions = "d", .m = from(512), .k = from(512), .count = from(8), .variant = cublas},
     Rule{.routines = {Gemv}, .precisions = "d", .ops = "T", .m = from(256), .k = from(256), .count = many, .variant = cublas},
     Rule{.routines = {Gemv}, .precisions = "d", .ops = "T", .m = from(24), .k = from(256), .count = from(512), .variant = cublas},
+    Rule{.routines = one_column, .ops = "TC", .m = from(9), .n = one, .k = {9, 32}, .count = from(2048), .variant = short_sums},
     Rule{.routines = one_column, .precisions = "d", .ops = "N", .n = one, .k = up_to(128), .variant = slices(128, 2, 64)},
     Rule{.routines = one_column, .precisions = "d", .ops = "N", .n = one, .variant = slices(256, 2, 64)},
     Rule{.routines = one_column, .ops = "N", .n = one, .variant = slices(256, 1, 64)},
@@ -74,9 +76,10 @@ constexpr std::array rules{
     Rule{.routines = {Trsm}, .m = from(192), .n = from(32), .variant = halves(128)},
     Rule{.routines = {Trmm}, .m = from(192), .n = from(32), .variant = halves(64)},
     Rule{.routines = triangular, .m = from(1024), .count = few, .variant = halves(128)},
-    Rule{.routines = triangular, .n = up_to(8), .variant = tile(8)},
-    Rule{.routines = triangular, .n = just_over_32, .variant = tile(8)},
-    Rule{.routines = triangular, .variant = tile(16)},
+    Rule{.routines = triangular, .m = up_to(8), .variant = tile(8, 8)},
+    Rule{.routines = triangular, .n = up_to(8), .variant = tile(16, 8)},
+    Rule{.routines = triangular, .n = just_over_32, .variant = tile(16, 8)},
+    Rule{.routines = triangular, .variant = tile(16, 16)},
 
     // Products for cuBLAS
     Rule{.routines = {Gemm}, .k = from(2048), .count = few, .variant = cublas},
@@ -90,12 +93,13 @@ constexpr std::array rules{
     Rule{.precisions = "dc", .m = up_to(5), .n = up_to(5), .variant = entry(1)},
     Rule{.m = up_to(5), .n = up_to(5), .variant = entry(2)},
     Rule{.precisions = "s", .m = up_to(6), .n = up_to(6), .variant = entry(2)},
-    Rule{.n = up_to(8), .variant = tile(8)},
-    Rule{.precisions = "s", .m = up_to(16), .n = up_to(16), .variant = tile(8)},
-    Rule{.m = up_to(16), .k = up_to(64), .variant = tile(16)},
-    Rule{.n = up_to(16), .k = up_to(64), .variant = tile(16)},
-    Rule{.routines = mirrored, .m = just_over_32, .n = just_over_32, .variant = tile(8)},
-    Rule{.precisions = "dcz", .m = just_over_32, .n = just_over_32, .variant = tile(16)},
+    Rule{.m = up_to(8), .n = up_to(8), .variant = tile(8, 8)},
+    Rule{.n = up_to(8), .variant = tile(16, 8)},
+    Rule{.precisions = "s", .m = up_to(16), .n = up_to(16), .variant = tile(16, 8)},
+    Rule{.m = up_to(16), .k = up_to(64), .variant = tile(16, 16)},
+    Rule{.n = up_to(16), .k = up_to(64), .variant = tile(16, 16)},
+    Rule{.routines = mirrored, .m = just_over_32, .n = just_over_32, .variant = tile(16, 8)},
+    Rule{.precisions = "dcz", .m = just_over_32, .n = just_over_32, .variant = tile(16, 16)},
 
     // The rest. Small tiles spread little work over more of the chip.
     Rule{.m = up_to(256), .n = up_to(256), .count = few, .variant = staged(32, 32)},

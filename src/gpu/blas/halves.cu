@@ -7,7 +7,7 @@ inline namespace BASALT_TARGET {
 namespace gpu {
 namespace {
 
-constexpr Variant leaf{.kernel = "tile", .block = 16};
+constexpr Variant leaf{.kernel = "tile", .block = 16, .rows = 16};
 constexpr Variant small_product{.kernel = "staged", .block = 32, .rows = 32};
 constexpr Variant large_product{.kernel = "staged", .block = 32, .rows = 64};
 

@@ -11,12 +11,16 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
+inline int ceil_log2(Index count) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
+}
+
 /// Divides numbers below 2^31 with a multiplication and a shift.
 class IntDivisor {
  public:
   explicit IntDivisor(Index divisor)
       : value_(static_cast<int>(divisor)),
-        shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor - 1)))),
+        shift_(ceil_log2(divisor)),
         factor_(static_cast<std::uint32_t>((((Index{1} << shift_) - divisor) << 32) / divisor + 1)) {}
 
   [[nodiscard]] BASALT_INLINE int value() const { return value_; }

@@ -24,6 +24,7 @@ std::optional<BlasPlan> plan_triangular(const Problem& problem, const Variant& v
 std::optional<BlasPlan> plan_product(const Problem& problem, const Variant& variant) {
   if (problem.routine == Routine::Gemv || (problem.routine == Routine::Gemm && problem.n == 1)) {
     if (variant.kernel == "slices") return plan_sliced_product(problem, variant);
+    if (variant.kernel == "short") return plan_short_sums(problem, variant);
     if (problem.routine == Routine::Gemv) return std::nullopt;
   }
   if (variant.kernel == "entry") return plan_entry_product(problem, variant);
@@ -43,7 +44,9 @@ void list_blas_variants(std::vector<Variant>& all) {
         all.push_back({.kernel = "slices", .threads = threads, .block = block, .rows = rows});
     }
   }
-  for (const int block : {8, 16}) all.push_back({.kernel = "tile", .block = block});
+  all.push_back({.kernel = "short"});
+  for (const int rows : {8, 16}) all.push_back({.kernel = "tile", .block = 8, .rows = rows});
+  all.push_back({.kernel = "tile", .block = 16, .rows = 16});
   for (const int rows : {32, 64}) {
     for (const int block : {32, 64}) all.push_back({.kernel = "staged", .block = block, .rows = rows});
   }

@@ -30,10 +30,13 @@ std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& v
 /// Products with one column. Threads share each sum, at most `block` terms each, in `rows` rows at once.
 std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Variant& variant);
 
-/// A warp a tile of C, about `block` square, with its factors straight from global memory.
+/// Products with one column and few terms. A thread a sum, whose factors pass through shared memory.
+std::optional<BlasPlan> plan_short_sums(const Problem& problem, const Variant& variant);
+
+/// A warp a tile of C, `rows` x `block`, with its factors straight from global memory.
 std::optional<BlasPlan> plan_warp_product(const Problem& problem, const Variant& variant);
 
-/// trmm and trsm with a warp for about `block` columns, a tile at a time.
+/// trmm and trsm with a warp for `block` columns, `rows` rows at a time.
 std::optional<BlasPlan> plan_warp_triangular(const Problem& problem, const Variant& variant);
 
 /// trmm and trsm in many launches: the triangle is halved down to `block` rows, with a gemm between halves.

@@ -22,18 +22,15 @@ struct Slicing {
   int job_shift;
 
   Slicing(const Problem& problem, const Variant& variant, int element_bytes) {
-    const auto bits = [](Index count) {
-      return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
-    };
     const bool along_sum = problem.op != Op::NoTrans;
     const Index rows = ceil_div(problem.m, variant.rows);
     const Index to_fill =
         ceil_div(ceil_div(threads_to_fill, rows), std::min(problem.count, +threads_to_fill));
-    const int wanted = bits(
+    const int wanted = ceil_log2(
         std::max(ceil_div(problem.k, variant.block), std::min(to_fill, ceil_div(problem.k, fewest_terms))));
-    const int all = bits(variant.threads);
+    const int all = ceil_log2(variant.threads);
     // Fewer neighbours down a column would waste much of each access to memory.
-    const int kept = along_sum ? 0 : std::min(bits(128 / element_bytes), bits(rows));
+    const int kept = along_sum ? 0 : std::min(ceil_log2(128 / element_bytes), ceil_log2(rows));
     slice_bits = std::min(wanted, all - kept);
     job_bits = all - slice_bits;
     slice_shift = along_sum ? 0 : job_bits;

@@ -44,7 +44,7 @@ class WarpKernel {
 
 std::optional<BlasPlan> plan_warp_product(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision, [&]<class T>() {
-    return with_warp_tile<T>(variant.block, [&]<int Rows, int Columns, int Steps>() {
+    return with_warp_tile<T>(variant, [&]<int Rows, int Columns, int Steps>() {
       return is_mirrored(problem.routine)
                  ? plan_kernel<WarpKernel<T, Family::Mirrored, Rows, Columns, Steps>>(problem, variant)
                  : plan_kernel<WarpKernel<T, Family::Plain, Rows, Columns, Steps>>(problem, variant);

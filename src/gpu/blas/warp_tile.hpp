@@ -83,11 +83,12 @@ constexpr int resident_blocks(int rows, int columns) {
   return sums <= 1024 ? 4 : 2;
 }
 
-/// Calls `function.operator()<Rows, Columns, Steps>()` for the warp tile of a variant's `block`.
+/// Calls `function.operator()<Rows, Columns, Steps>()` for the warp tile of a variant.
 template <class T, class Function>
-decltype(auto) with_warp_tile(int block, const Function& function) {
+decltype(auto) with_warp_tile(const Variant& variant, const Function& function) {
   constexpr int steps = is_complex<T> ? 2 : 4;
-  if (block == 8) return function.template operator()<16, 8, 2>();
+  if (variant.rows == 8) return function.template operator()<8, 8, 2>();
+  if (variant.block == 8) return function.template operator()<16, 8, 2>();
   return function.template operator()<16, 16, steps>();
 }
 

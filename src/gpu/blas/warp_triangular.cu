@@ -145,7 +145,7 @@ class WarpTriangular {
 
 std::optional<BlasPlan> plan_warp_triangular(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision, [&]<class T>() {
-    return with_warp_tile<T>(variant.block, [&]<int Rows, int Columns, int Steps>() {
+    return with_warp_tile<T>(variant, [&]<int Rows, int Columns, int Steps>() {
       return problem.routine == Routine::Trsm
                  ? plan_kernel<WarpTriangular<T, Rows, Columns, Steps, Family::Trsm>>(problem, variant)
                  : plan_kernel<WarpTriangular<T, Rows, Columns, Steps, Family::Trmm>>(problem, variant);
