@@ -3,7 +3,7 @@ find_package(LAPACK REQUIRED)
 find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
 # LAPACK as a peer, which the demo uses too.
-add_library(basalt_peer STATIC lapack.cpp)
+add_library(basalt_peer STATIC dense_lapack.cpp lapack.cpp)
 target_include_directories(basalt_peer PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(basalt_peer PRIVATE
   "lapack_complex_float=std::complex<float>" "lapack_complex_double=std::complex<double>")
@@ -14,13 +14,13 @@ target_link_libraries(basalt_peer
 # All but the argument parser, so that tests can call it.
 add_library(basalt_bench_parts STATIC
   benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp
-  delayed_update.cpp openmp_rig.cpp routines.cpp workload.cpp)
+  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp openmp_rig.cpp routines.cpp workload.cpp)
 target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
 # -ffast-math in the builder's flags would blind the checks to NaN.
 target_compile_options(basalt_bench_parts PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 if(BASALT_HAS_CUDA)
-  target_sources(basalt_bench_parts PRIVATE cuda_blas.cpp cuda_kernels.cu cuda_rig.cpp)
-  target_link_libraries(basalt_bench_parts PRIVATE CUDA::cudart_static CUDA::cublas)
+  target_sources(basalt_bench_parts PRIVATE cuda_blas.cpp cuda_dense.cpp cuda_kernels.cu cuda_rig.cpp)
+  target_link_libraries(basalt_bench_parts PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver)
 else()
   target_sources(basalt_bench_parts PRIVATE without_cuda.cpp)
 endif()

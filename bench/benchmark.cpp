@@ -80,7 +80,7 @@ class Benchmark {
   void print_set_up() const {
     fmt::print(stderr, "device: {}, {}, {}: {}\n", device_.name, device_.architecture,
                on_cpu() ? "threads" : "multiprocessors", device_.processors);
-    const std::string vendor = options_.device == DeviceKind::Cuda ? "cuBLAS, or " : "";
+    const std::string vendor = options_.device == DeviceKind::Cuda ? "cuBLAS, cuSOLVER, or " : "";
     fmt::print(stderr, "peer: {}\n",
                on_cpu() ? lapack_description() : vendor + "as recorded in the case file");
   }

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
+
+#include "letters.hpp"
 
 namespace basalt::bench {
 namespace {
@@ -36,24 +37,16 @@ constexpr std::array names{Name{"gemm", Routine::Gemm, "ob"},
                            Name{"transpose_in_place", Routine::TransposeInPlace, "", Op::Trans},
                            Name{"transpose_conj_in_place", Routine::TransposeInPlace, "", Op::ConjTrans}};
 
-template <class Letter>
-void set(Letter& argument, char letter, std::string_view allowed) {
-  if (allowed.find(letter) == std::string_view::npos) {
-    throw std::invalid_argument(fmt::format("the letter '{}' must be one of '{}'", letter, allowed));
-  }
-  argument = static_cast<Letter>(std::toupper(letter));
-}
-
 void set_letters(BlasCase& blas, std::string_view meanings, std::string_view letters) {
   const std::string_view ops = blas.routine == Routine::Syrk   ? "nt"
                                : blas.routine == Routine::Herk ? "nc"
                                                                : "ntc";
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (meanings[i] == 'o') set(blas.op, letters[i], ops);
-    if (meanings[i] == 'b') set(blas.op_b, letters[i], ops);
-    if (meanings[i] == 's') set(blas.side, letters[i], "lr");
-    if (meanings[i] == 'u') set(blas.uplo, letters[i], "lu");
-    if (meanings[i] == 'd') set(blas.diag, letters[i], "nu");
+    if (meanings[i] == 'o') set_letter(blas.op, letters[i], ops);
+    if (meanings[i] == 'b') set_letter(blas.op_b, letters[i], ops);
+    if (meanings[i] == 's') set_letter(blas.side, letters[i], "lr");
+    if (meanings[i] == 'u') set_letter(blas.uplo, letters[i], "lu");
+    if (meanings[i] == 'd') set_letter(blas.diag, letters[i], "nu");
   }
 }
 

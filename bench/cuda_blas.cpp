@@ -1,45 +1,11 @@
-#include <basalt/buffer.hpp>
-#include <basalt/error.hpp>
-
-#include <cublas_v2.h>
-
 #include <complex>
 #include <memory>
-#include <string>
-#include <type_traits>
-#include <vector>
 
 #include "blas_peers.hpp"
-#include "precision.hpp"
+#include "cublas.hpp"
 
 namespace basalt::bench {
 namespace {
-
-#define BASALT_CUBLAS_AS(real, complex) \
-  for_precision<T>(cublasS##real, cublasD##real, cublasC##complex, cublasZ##complex)
-#define BASALT_CUBLAS(routine) BASALT_CUBLAS_AS(routine, routine)
-
-template <Scalar T>
-using Native = decltype(for_precision<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
-
-void check(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw Error(Error::Kind::DeviceFailure, std::string("cuBLAS: ") + cublasGetStatusString(status));
-}
-
-/// Lives as long as the process: CUDA may be gone by the time that static objects are destroyed.
-cublasHandle_t handle() {
-  static cublasContext* const created = [] {
-    cublasHandle_t made = nullptr;
-    check(cublasCreate(&made));
-    return made;
-  }();
-  return created;
-}
-
-cublasOperation_t to_cublas(Op op) {
-  return op == Op::NoTrans ? CUBLAS_OP_N : op == Op::Trans ? CUBLAS_OP_T : CUBLAS_OP_C;
-}
 
 template <Scalar T>
 class CublasCall {
@@ -52,24 +18,13 @@ class CublasCall {
         b_(static_cast<const Value*>(b)),
         c_(static_cast<Value*>(c)) {
     if (blas.routine != Routine::Trsm) return;
-    a_members_ = members(a_, blas.a);
-    c_members_ = members(c_, blas.c);
+    a_members_ = addresses_of(a_, blas.a.size(), blas.count);
+    c_members_ = addresses_of(c_, blas.c.size(), blas.count);
   }
 
   void operator()() const { check(enqueue()); }
 
  private:
-  template <class Element>
-  [[nodiscard]] std::shared_ptr<Buffer<Element*>> members(Element* first, Shape shape) const {
-    std::vector<Element*> addresses(blas_.count);
-    for (Index i = 0; i < blas_.count; ++i) addresses[i] = first + i * shape.size();
-    const Queue queue = Queue::cuda();
-    auto buffer = std::make_shared<Buffer<Element*>>(queue, blas_.count);
-    copy(queue, addresses.data(), buffer->data(), blas_.count);
-    queue.sync();
-    return buffer;
-  }
-
   [[nodiscard]] cublasStatus_t enqueue() const {
     const auto scalar = [](float real) {
       return for_precision<T>(real, double{real}, cuComplex{real, 0}, cuDoubleComplex{real, 0});
@@ -82,7 +37,7 @@ class CublasCall {
     const RealPart<T> real_beta = BlasCase::beta;
     const auto op = to_cublas(blas_.op);
     const auto side = blas_.side == Side::Left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
-    const auto uplo = blas_.uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+    const auto uplo = to_cublas(blas_.uplo);
     const auto diag = blas_.diag == Diag::Unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
     const auto m = static_cast<int>(blas_.c.rows);
     const auto n = static_cast<int>(blas_.c.columns);

@@ -4,12 +4,11 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <lapacke.h>
 #include <omp.h>
 
 #include <complex>
 
-#include "precision.hpp"
+#include "lapacke.hpp"
 
 namespace basalt::bench {
 namespace {
@@ -19,12 +18,6 @@ template <class Function>
 Function* openblas_function(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
 }
-
-#define BASALT_LAPACKE(routine)                                                                     \
-  for_precision<T>(LAPACKE_s##routine##_work, LAPACKE_d##routine##_work, LAPACKE_c##routine##_work, \
-                   LAPACKE_z##routine##_work)
-
-lapack_int narrow(Index size) { return static_cast<lapack_int>(size); }
 
 }  // namespace
 

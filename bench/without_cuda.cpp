@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "blas_peers.hpp"
+#include "dense_peers.hpp"
 #include "rig.hpp"
 
 namespace basalt::bench {
@@ -11,5 +12,7 @@ std::function<void()> cublas_call(const BlasCase& /*blas*/, const void* /*a*/, c
                                   void* /*c*/) {
   return {};
 }
+
+Peer cuda_dense_peer(const DenseCase& /*dense*/, const DenseArrays<void>& /*batch*/) { return {}; }
 
 }  // namespace basalt::bench

@@ -53,6 +53,20 @@ rows=(gemm,d,5,6,7 gemm_ct,z,5,6,7 gemv_n,s,9,4,0 gemv_c,c,9,4,0 ger,z,3,5,1 ger
 bench 0
 for row in "${rows[@]}"; do expect out "^$row,0,0,0,11,$timings$"; done
 
+# shellcheck disable=SC2054
+rows=(getrf,s,9,6,0 getrf,z,6,9,0 getrs_c,c,7,7,0 gesv,d,7,7,0 getri,z,7,7,0 inverse,s,7,7,0 potrf_u,c,7,7,0
+  potrs,z,7,7,0 posv_u,d,7,7,0 geqrf,c,9,6,0 geqrf,d,6,9,0 gelqf,z,6,9,0 gelqf,s,9,6,0 unmqr_rc,z,5,8,3
+  unmqr_lc,d,8,5,6 unmlq,c,5,8,4 ungqr,z,9,6,4 unglq,c,6,9,6 gels,z,9,6,0 gels_c,c,9,6,0 gels,s,6,9,0 gels_c,z,6,9,0)
+{ echo $header && printf '%s,0,0,2,11\n' "${rows[@]}"; } >cases.csv
+bench 0
+for row in "${rows[@]}"; do expect out "^$row,0,0,2,11,$timings$"; done
+
+printf '%s\n' $header potrf_x,d,4,4,0,0,0,0,1 getrf_n,d,4,4,0,0,0,0,1 unmqr,d,4,9,5,0,0,0,1 >cases.csv
+bench 1
+expect err "^cases.csv:2: skipped: the letter 'x' must be one of 'lu'"
+expect err "^cases.csv:3: skipped: no routine 'getrf_n'"
+expect err "^cases.csv:4: skipped: k must be"
+
 printf '%s\n' $header gemm_nx,d,4,4,4,0,0,0,1 gemm_n,d,4,4,4,0,0,0,1 syrk,d,4,5,4,0,0,0,1 >cases.csv
 bench 1
 expect err "^cases.csv:2: skipped: the letter 'x' must be one of 'ntc'"

@@ -22,6 +22,7 @@ constexpr Index ku = 3;
 
 /// The batch of each operand, as a call left it.
 struct Results {
+  /// A, band or dense.
   std::span<double> ab;
   std::span<Pivot> pivots;
   std::span<Info> info;
@@ -110,6 +111,22 @@ TEST(Workload, NoticesOneWrongEntryOfABlasResult) {
       EXPECT_FALSE(passes(routine, [&](const Results& r) { change_each(r.c, n * n, 3, change); }));
     }
   }
+}
+
+TEST(Workload, NoticesOneWrongEntryOfADenseResult) {
+  for (const auto change : {nudged, not_a_number, infinite}) {
+    for (const char* routine :
+         {"getrf", "gesv", "getri", "potrf", "posv_u", "geqrf", "gelqf", "ungqr", "unglq"}) {
+      EXPECT_FALSE(passes(routine, [&](const Results& r) { change_each(r.ab, n * n, n + 1, change); }))
+          << routine;
+    }
+    for (const char* routine : {"getrs_t", "gesv", "inverse", "potrs", "posv", "unmqr", "unmlq_rc", "gels"}) {
+      EXPECT_FALSE(passes(routine, [&](const Results& r) { change_each(r.b, 2 * n, 3, change); })) << routine;
+    }
+  }
+  EXPECT_FALSE(
+      passes("getrf", [](const Results& r) { change_each(r.pivots, n, 0, [](Pivot) { return 1 << 30; }); }));
+  EXPECT_FALSE(passes("potrf", [](const Results& r) { std::ranges::fill(r.info, 3); }));
 }
 
 TEST(Workload, NoticesWrongPivotsAndInfo) {
