@@ -71,14 +71,12 @@ struct ChosenPivot {
   bool is_zero;
 };
 
-/// Every lane of the warp calls this. The result describes the winning lane's `stand_in`: usually its
-/// candidate, but the caller may already know of a better one.
-template <class T, int Size>
-BASALT_DEVICE ChosenPivot<T> choose_pivot(const LaneTeam<Size>& team, const Candidate<T>& own, T stand_in) {
-  constexpr int lane_bits = warp_size - 1;
-  constexpr std::uint32_t sign_bit = 1U << 31U;
+inline constexpr int lane_bits = warp_size - 1;
 
-  // Sizes order as their bits do, and the leading bits nearly always decide. Meanwhile, every lane inverts.
+/// Sizes order as their bits do, and the leading bits nearly always decide. The last ones name the lane.
+template <class T>
+BASALT_DEVICE std::uint32_t key_of(const Candidate<T>& own) {
+  constexpr std::uint32_t sign_bit = 1U << 31U;
   RealOf<T> size;
   if constexpr (is_complex<T>) {
     size = magnitude(own.value);
@@ -87,8 +85,34 @@ BASALT_DEVICE ChosenPivot<T> choose_pivot(const LaneTeam<Size>& team, const Cand
   }
   std::array<std::uint32_t, sizeof(size) / sizeof(std::uint32_t)> words{};
   std::memcpy(words.data(), &size, sizeof(size));
-  const std::uint32_t key =
-      own.exists ? (words.back() & ~std::uint32_t{lane_bits}) | sign_bit | Warp::rank() : 0;
+  return own.exists ? (words.back() & ~std::uint32_t{lane_bits}) | sign_bit | Warp::rank() : 0;
+}
+
+/// The winning lane, by the whole rule.
+template <class T, int Size>
+BASALT_DEVICE int settle(const LaneTeam<Size>& team, const Candidate<T>& own) {
+  using Search = PivotSearch<T>;
+  const Search offer = own.exists ? Search(own.value, own.order * warp_size + Warp::rank())
+                                  : Search(zero<T>(), std::numeric_limits<int>::max());
+  return team.reduce(offer, [](Search a, Search b) { return Search::merge(a, b); }).row & lane_bits;
+}
+
+/// The winning lane of a whole warp, or any lane if no candidate exists.
+template <class T>
+BASALT_DEVICE int choose_lane(const Candidate<T>& own) {
+  const std::uint32_t key = key_of(own);
+  const std::uint32_t best = Thread::warp_max(key);
+  if (Thread::ballot((key ^ best) - 1 < lane_bits) != 0) [[unlikely]]
+    return settle(LaneTeam<warp_size>(), own);
+  return static_cast<int>(best) & lane_bits;
+}
+
+/// Every lane of the warp calls this. The result describes the winning lane's `stand_in`: usually its
+/// candidate, but the caller may already know of a better one.
+template <class T, int Size>
+BASALT_DEVICE ChosenPivot<T> choose_pivot(const LaneTeam<Size>& team, const Candidate<T>& own, T stand_in) {
+  // While the keys are compared, every lane inverts.
+  const std::uint32_t key = key_of(own);
   const std::uint32_t best = team.max(key);
   const auto plain = Divisor<T>::plain(stand_in);
 
@@ -97,10 +121,7 @@ BASALT_DEVICE ChosenPivot<T> choose_pivot(const LaneTeam<Size>& team, const Cand
   // Two things call for care: a key that differs from the best in its lane alone, and an unusual winner.
   const std::uint32_t least = select(Divisor<T>::is_unusual(stand_in), select(own.exists, 0U, 1U), 1U);
   if (Thread::ballot((key ^ best) - least <= lane_bits - least) != 0) [[unlikely]] {
-    using Search = PivotSearch<T>;
-    const Search offer = own.exists ? Search(own.value, own.order * warp_size + Warp::rank())
-                                    : Search(zero<T>(), std::numeric_limits<int>::max());
-    chosen.lane = team.reduce(offer, [](Search a, Search b) { return Search::merge(a, b); }).row & lane_bits;
+    chosen.lane = settle(team, own);
     chosen.divisor = Warp::shuffle(plain.mended(stand_in), chosen.lane);
     chosen.is_zero = is_zero(Warp::shuffle(stand_in, chosen.lane));
   }

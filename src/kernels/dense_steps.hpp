@@ -34,8 +34,7 @@ BASALT_INLINE void swap_rows(const Team& team, const Pivot* pivots, Index swaps,
     Index source = target;
     for (Index turn = end - 1; turn >= first; --turn) {
       const Index j = swap_at(turn);
-      const Index partner = partner_of(pivots, j, m);
-      source = select(source == j, partner, select(source == partner, j, source));
+      source = across_swap(source, j, partner_of(pivots, j, m));
     }
     for (Index left = 0; left < columns; left += together) {
       const Index moves = source == target ? 0 : columns - left;

@@ -31,6 +31,12 @@ BASALT_INLINE V tau_to_apply(const DenseCall& call, V stored) {
 /// Whether getrf can have written `pivot` at step j of m rows.
 BASALT_INLINE bool is_valid_pivot(Pivot pivot, Index j, Index m) { return pivot > j && pivot <= m; }
 
+/// Where a row lies on the other side of the swap of rows j and `partner`.
+template <class Int>
+BASALT_INLINE Int across_swap(Int row, Int j, Int partner) {
+  return select(row == j, partner, select(row == partner, j, row));
+}
+
 /// What column j of getrf's n x n factors adds to a solve's info.
 template <class T>
 BASALT_INLINE Info lu_outcome(T diagonal, Pivot pivot, Index j, Index n) {

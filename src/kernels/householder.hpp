@@ -34,10 +34,11 @@ struct Householder {
   /// Turns x into v, below its leading 1.
   Divisor<V> divisor;
 
-  /// `squares_of_x(scale)` sums |scale x(i)|^2. `in_any_lane` widens a condition to all that must call alike.
+  /// `squares_of_x(scale)` sums |scale x(i)|^2, and `tail` is that for a scale of 1. `in_any_lane` widens a
+  /// condition to all that must call alike.
   template <class Squares, class InAnyLane>
-  static BASALT_INLINE Householder of(V alpha, const Squares& squares_of_x, const InAnyLane& in_any_lane) {
-    const Real tail = squares_of_x(Real(1));
+  static BASALT_INLINE Householder of(V alpha, Real tail, const Squares& squares_of_x,
+                                      const InAnyLane& in_any_lane) {
     const Real squares = squared_modulus(alpha) + tail;
     if (in_any_lane(SquaresScale<Real>::is_unusual(squares))) [[unlikely]] {
       const Real scale = SquaresScale<Real>::scale_for(squares);
@@ -48,7 +49,8 @@ struct Householder {
 
   template <class Squares>
   static BASALT_INLINE Householder of(V alpha, const Squares& squares_of_x) {
-    return of(alpha, squares_of_x, [](const auto& condition) { return any(condition); });
+    return of(alpha, squares_of_x(Real(1)), squares_of_x,
+              [](const auto& condition) { return any(condition); });
   }
 
  private:

@@ -1,13 +1,58 @@
+// Dense routines on GPUs, measured on Hopper. A rule whose kernel has no size class for a problem is passed
+// over.
 #include <array>
 
 #include "tuning/table.hpp"
 
 namespace basalt::tuning {
+namespace {
 
-std::span<const Rule> gpu_dense_rules() {
-  static constexpr std::array rules{Rule{.variant = {.kernel = "general", .threads = 128}},
-                                    Rule{.variant = split}};
-  return rules;
+constexpr Variant lanes(int threads, int rows) {
+  return {.kernel = "lanes", .threads = threads, .rows = rows};
 }
+constexpr Variant block(int rows) { return {.kernel = "block", .rows = rows}; }
+constexpr Variant left(int threads) { return {.kernel = "left", .threads = threads}; }
+constexpr Variant vector{.kernel = "vector"};
+
+using enum Routine;
+
+// clang-format off
+constexpr std::array rules{
+    Rule{.routines = {Gesv, Posv}, .nrhs = from(3), .variant = split},
+    Rule{.variant = lanes(4, 1)},
+    Rule{.variant = lanes(4, 2)},
+    Rule{.variant = lanes(4, 3)},
+    Rule{.variant = lanes(8, 2)},
+    Rule{.variant = lanes(8, 3)},
+    Rule{.variant = lanes(16, 2)},
+    Rule{.variant = lanes(32, 1)},
+
+    Rule{.nrhs = up_to(4), .variant = vector},
+    Rule{.m = up_to(16), .variant = vector},
+
+    Rule{.n = up_to(64), .variant = left(32)},
+    Rule{.n = up_to(128), .variant = left(64)},
+    Rule{.n = up_to(512), .variant = left(128)},
+    Rule{.routines = {Potrf}, .variant = halving(128)},
+
+    Rule{.routines = {Inverse}, .n = from(400), .variant = split},
+    Rule{.m = up_to(48), .variant = block(2)},
+    Rule{.variant = block(1)},
+    Rule{.variant = halving(128)},
+    Rule{.n = from(65), .variant = panels(64)},
+    Rule{.variant = block(2)},
+    Rule{.variant = halving(32)},
+    Rule{.variant = block(4)},
+    Rule{.variant = halving(8)},
+    Rule{.routines = {Geqrf}, .variant = panels(8)},
+    Rule{.nrhs = from(4), .variant = panels(64)},
+    Rule{.variant = {.kernel = "general", .threads = 512}},
+    Rule{.variant = split},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Rule> gpu_dense_rules() { return rules; }
 
 }  // namespace basalt::tuning

@@ -1,0 +1,120 @@
+// Gaussian elimination of a RowPanel. Rows stay in their threads, and only note where LAPACK would have them.
+#pragma once
+
+#include "gpu/dense/row_teams.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+namespace gpu {
+
+template <class T, int Rows, int Width>
+class PanelElimination {
+  using Panel = RowPanel<T, Rows, Width>;
+
+ public:
+  /// Where each row lies after the swaps so far.
+  std::array<int, Rows> position;
+  /// Where it lay when it became a pivot row.
+  std::array<int, Rows> swapped_from{};
+  /// The first step with a zero pivot, from 1.
+  Info info = 0;
+
+  template <class Team>
+  BASALT_DEVICE PanelElimination(const Team& team, int rows) : rows_(rows) {
+    Panel::for_each_row([&](int r) { position[r] = team.row(r); });
+  }
+
+  /// Hands each entry of L and U to `finish(r, column, entry)`.
+  template <class Team, class Finish>
+  BASALT_DEVICE void factor(const Team& team, Panel& panel, int columns, const Finish& finish) {
+    BASALT_NO_UNROLL
+    for (int k = 0; k < columns; ++k) {
+      const Choice choice = choose(team, panel, k);
+      const int live = team.has_rows() && k < rows_ ? columns - k : 0;
+      const auto pivot_row = team.pivot_row(panel, choice.r, choice.pivot, live, 0);
+      if (!team.has_rows()) continue;
+      std::array<T, Rows> multipliers;
+      Panel::for_each_row([&](int r) {
+        const bool is_below = position[r] > k;
+        multipliers[r] = select(is_below, choice.pivot.chosen.divisor.divide(panel.entries[r][0]), zero<T>());
+        finish(r, k, select(is_below, multipliers[r], panel.entries[r][0]));
+      });
+      panel.advance(multipliers, columns - k, 0, pivot_row);
+    }
+  }
+
+  /// Gauss-Jordan steps on the diagonal from row `first` on. They leave, in the panel's last `columns`
+  /// columns, those of the matrix that does the same steps. The pivots go into `determinant`, if there is
+  /// one.
+  template <class Team>
+  BASALT_DEVICE void invert(const Team& team, Panel& panel, int first, int columns,
+                            Determinant<T>* determinant) {
+    std::array<T, Rows> pivots;
+    Panel::for_each_row([&](int r) { pivots[r] = T(RealOf<T>(1)); });
+    BASALT_NO_UNROLL
+    for (int k = 0; k < columns; ++k) {
+      const Choice choice = choose(team, panel, first + k);
+      const auto pivot_row = team.pivot_row(panel, choice.r, choice.pivot, columns - k, k);
+      std::array<T, Rows> multipliers;
+      Panel::for_each_row([&](int r) {
+        const bool is_pivot = position[r] == first + k;
+        pivots[r] = select(is_pivot, panel.entries[r][0], pivots[r]);
+        multipliers[r] = select(is_pivot, zero<T>(), choice.pivot.chosen.divisor.divide(panel.entries[r][0]));
+      });
+      panel.advance(multipliers, columns - k, k, pivot_row);
+      Panel::for_each_row([&](int r) {
+        panel.entries[r][Width - 1] =
+            select(position[r] == first + k, T(RealOf<T>(1)), zero<T>() - multipliers[r]);
+      });
+    }
+    // Later steps are linear in a row, so it can be divided by its pivot last.
+    Panel::for_each_row([&](int r) {
+      const auto divisor = Divisor<T>::of(pivots[r]);
+      Panel::for_each_column(0, columns,
+                             [&](int c) { panel.entries[r][c] = divisor.divide(panel.entries[r][c]); });
+      if (determinant != nullptr && position[r] >= first && position[r] < std::min(first + columns, rows_))
+        determinant->multiply(pivots[r], swapped_from[r] != position[r]);
+    });
+  }
+
+ private:
+  struct Choice {
+    TeamPivot<T> pivot;
+    /// The thread's row with the best candidate.
+    int r;
+  };
+
+  template <class Team>
+  BASALT_DEVICE Choice choose(const Team& team, const Panel& panel, int diagonal) {
+    using Search = PivotSearch<T>;
+    Candidate<T> own{};
+    int own_r = 0;
+    Panel::for_each_row([&](int r) {
+      const Candidate<T> other{panel.entries[r][0], position[r],
+                               position[r] >= diagonal && position[r] < rows_};
+      const bool leads =
+          r == 0 || (other.exists &&
+                     (!own.exists ||
+                      Search::merge({own.value, own.order}, {other.value, other.order}).row == other.order));
+      own = {select(leads, other.value, own.value), select(leads, other.order, own.order),
+             own.exists || other.exists};
+      own_r = select(leads, r, own_r);
+    });
+    const TeamPivot<T> pivot = team.choose(own);
+    if (diagonal < rows_) {
+      if (pivot.chosen.is_zero && info == 0) info = diagonal + 1;
+      Panel::for_each_row([&](int r) {
+        const bool is_pivot = pivot.is_own && r == own_r;
+        swapped_from[r] = select(is_pivot, position[r], swapped_from[r]);
+        position[r] = select(is_pivot, diagonal, select(position[r] == diagonal, pivot.order, position[r]));
+      });
+    }
+    return {pivot, own_r};
+  }
+
+  int rows_;
+};
+
+}  // namespace gpu
+}  // namespace BASALT_TARGET
+}  // namespace basalt
