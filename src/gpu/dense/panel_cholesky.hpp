@@ -26,7 +26,8 @@ BASALT_DEVICE Info factor_cholesky_panel(const LaneRows<Size>& team, RowPanel<T,
       if (row >= k && row < rows) to.stored(row, k) = down[r];
     });
     team.sync();
-    panel.advance(down, columns - k, 0, [&](int c) { return conjugate_if(true, column[k + c]); });
+    panel.advance(down, columns - k, 0,
+                  panel.by_entries([&](int c) { return conjugate_if(true, column[k + c]); }));
   }
   return info;
 }

@@ -53,7 +53,8 @@ BASALT_DEVICE void factor_qr_panel(const Team& team, RowPanel<T, Rows, Width>& p
       folded[first / Panel::chunk] = sum_of_lanes<Team::lanes, Panel::chunk>(fold(negated));
     });
     panel.advance(v, live, 0,
-                  team.template totals<Panel::chunk>(folded, zero<T>() - conjugate_if(true, reflector.tau)));
+                  Panel::by_entries(team.template totals<Panel::chunk>(
+                      folded, zero<T>() - conjugate_if(true, reflector.tau))));
   }
 }
 

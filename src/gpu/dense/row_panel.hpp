@@ -32,10 +32,17 @@ struct alignas(16) Piece {
 
   std::array<T, size> entries;
 
-  /// Entry i of an aligned array. The loads of its neighbours merge with this one.
-  static BASALT_DEVICE T read(const T* array, int i) {
-    const Piece piece = reinterpret_cast<const Piece*>(array)[i / size];
-    return piece.entries[i % size];
+  /// `Count` entries of an aligned array, from `first` on.
+  template <int Count>
+  static BASALT_DEVICE std::array<T, Count> read(const T* array, int first) {
+    std::array<T, Count> all;
+    BASALT_UNROLL
+    for (int i = 0; i < Count; i += size) {
+      const Piece piece = reinterpret_cast<const Piece*>(array)[(first + i) / size];
+      BASALT_UNROLL
+      for (int k = 0; k < size; ++k) all[i + k] = piece.entries[k];
+    }
+    return all;
   }
 
   /// Sets `Count` entries of an aligned array, from `first` on, to `entry(i)`.
@@ -126,15 +133,29 @@ struct RowPanel {
     return picked;
   }
 
-  /// Subtracts the outer product of `down` and `across(c)`, and moves on a column.
+  /// Subtracts the outer product of `down` and a row, of which `across(first)` gives a chunk. Moves on a
+  /// column.
   template <class Across>
   BASALT_DEVICE void advance(const std::array<T, Rows>& down, int leading, int trailing,
                              const Across& across) {
-    for_each_column(leading, trailing, [&](int c) {
-      if (c == 0) return;
-      const T factor = across(c);
-      for_each_row([&](int r) { entries[r][c - 1] = minus_product(entries[r][c], down[r], factor); });
+    for_each_chunk(leading, trailing, [&](int first) {
+      const std::array<T, chunk> factors = across(first);
+      for_each_of<chunk, Rows>([&](int c, int r) {
+        if (first + c > 0)
+          entries[r][first + c - 1] = minus_product(entries[r][first + c], down[r], factors[c]);
+      });
     });
+  }
+
+  /// An `across` for a row that comes as `entry(column)`.
+  template <class Entry>
+  static BASALT_DEVICE auto by_entries(Entry entry) {
+    return [entry](int first) {
+      std::array<T, chunk> factors;
+      BASALT_UNROLL
+      for (int c = 0; c < chunk; ++c) factors[c] = first + c == 0 ? zero<T>() : entry(first + c);
+      return factors;
+    };
   }
 };
 

@@ -76,11 +76,12 @@ class LaneRows : public LaneTeam<Size> {
     return {chosen, Warp::shuffle(own.order, chosen.lane), own.exists && chosen.lane == Warp::rank()};
   }
 
-  /// Returns a function from a column to the pivot row's entry. That is row `r` of the thread that owns it.
+  /// The pivot row, for `RowPanel::advance`. It is row `r` of the thread that owns it.
   template <class Panel, class T>
   static BASALT_DEVICE auto pivot_row(const Panel& panel, int r, const TeamPivot<T>& pivot, int /*leading*/,
                                       int /*trailing*/) {
-    return [&panel, r, lane = pivot.chosen.lane](int c) { return Warp::shuffle(panel.pick(r, c), lane); };
+    return Panel::by_entries(
+        [&panel, r, lane = pivot.chosen.lane](int c) { return Warp::shuffle(panel.pick(r, c), lane); });
   }
 
   template <class Panel, class Real>
@@ -155,7 +156,9 @@ class BlockRows {
                                                                 [&](int c) { return panel.pick(r, c); });
     });
     sync();
-    return [shared](int c) { return Piece<T>::read(shared, c); };
+    return [shared](int first) {
+      return Piece<T>::template read<RowPanel<T, Rows, Width>::chunk>(shared, first);
+    };
   }
 
   /// The head lies in the first warp.

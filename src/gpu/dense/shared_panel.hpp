@@ -29,10 +29,14 @@ BASALT_DEVICE void substitute(std::array<T, Width>& x, const SharedColumns<T>& t
   BASALT_UNROLL
   for (int k = 0; k < int{Width}; ++k) {
     x[k] = divided(k, x[k]);
-    const T* column = triangle.column(k);
     BASALT_UNROLL
-    for (int i = 0; i < int{Width}; ++i) {
-      if (i > k) x[i] = minus_product(x[i], Piece<T>::read(column, i), x[k]);
+    for (int first = 0; first < int{Width}; first += Piece<T>::size) {
+      if (first + Piece<T>::size <= k + 1) continue;
+      const auto piece = Piece<T>::template read<Piece<T>::size>(triangle.column(k), first);
+      BASALT_UNROLL
+      for (int i = first; i < first + Piece<T>::size; ++i) {
+        if (i > k) x[i] = minus_product(x[i], piece[i - first], x[k]);
+      }
     }
   }
 }
@@ -129,9 +133,10 @@ class SharedPanel {
       std::array<T, Width> x{};
       BASALT_NO_UNROLL
       for (int part = 0; part < parts.count; ++part) {
-        const T* from = weights.column(Thread::rank() + part * parts.spacing);
+        const auto from =
+            Piece<T>::template read<Width>(weights.column(Thread::rank() + part * parts.spacing), 0);
         BASALT_UNROLL
-        for (int k = 0; k < Width; ++k) x[k] = x[k] + Piece<T>::read(from, k);
+        for (int k = 0; k < Width; ++k) x[k] = x[k] + from[k];
       }
       substitute(x, triangle, divided);
       Piece<T>::template write<Width>(weights.column(Thread::rank()), 0, [&](int k) { return x[k]; });
