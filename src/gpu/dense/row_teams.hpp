@@ -151,10 +151,14 @@ class BlockRows {
   [[nodiscard]] BASALT_DEVICE auto pivot_row(const RowPanel<T, Rows, Width>& panel, int r,
                                              const TeamPivot<T>& pivot, int leading, int trailing) const {
     T* const shared = buffers_.pivot_row.data();
-    panel.for_each_chunk(pivot.is_own ? leading : 0, pivot.is_own ? trailing : 0, [&](int first) {
-      Piece<T>::template write<RowPanel<T, Rows, Width>::chunk>(shared, first,
-                                                                [&](int c) { return panel.pick(r, c); });
-    });
+    // The other warps branch around the stores, which would cost them time even if no lane took part.
+    if (Thread::ballot(pivot.is_own) != 0) {
+      panel.for_each_chunk(leading, trailing, [&](int first) {
+        if (pivot.is_own)
+          Piece<T>::template write<RowPanel<T, Rows, Width>::chunk>(shared, first,
+                                                                    [&](int c) { return panel.pick(r, c); });
+      });
+    }
     sync();
     return [shared](int first) {
       return Piece<T>::template read<RowPanel<T, Rows, Width>::chunk>(shared, first);
