@@ -1,7 +1,8 @@
 /* The C interface. A function returns 0, -i if its i-th argument is bad, or a BASALT_ERROR code.
 
    Routines are called basalt_<s|d|c|z><routine>_strided, and _batched for arrays of pointers. They take the
-   queue, LAPACK's arguments in LAPACK's order, and the count. <basalt/routines.h> lists them. For example:
+   queue, LAPACK's arguments in LAPACK's order but for its work arrays, and the count. <basalt/routines.h>
+   lists them. For example:
 
      int basalt_dgbsv_strided(basalt_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t nrhs,
                               double* ab, int64_t ldab, int64_t stride_ab, int32_t* ipiv, int64_t stride_ipiv,

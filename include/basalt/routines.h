@@ -5,7 +5,7 @@
 /* clang-format off */
 
 /* A routine's arguments between the queue and the count. T is its scalar type, S the type of alpha and beta, and
-   R the type that they have in herk.
+   R the type that they have in herk. Without them, R is T's real type.
      FORM##_VALUE(type, name)         one argument
      FORM##_ARRAYS(type, name, step)  a batch of arrays, then their leading dimension or increment
      FORM##_VECTORS(type, name)       a batch of arrays without either
@@ -25,6 +25,57 @@
   FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, kl) FORM##_VALUE(int64_t, ku) FORM##_VALUE(int64_t, nrhs)  \
   FORM##_ARRAYS(T, ab, ldab) FORM##_VECTORS(int32_t, ipiv) FORM##_ARRAYS(T, b, ldb)                         \
   FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_getrf(FORM, T, S, R)                                                            \
+  FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_ARRAYS(T, a, lda) FORM##_VECTORS(int32_t, ipiv)  \
+  FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_getrs(FORM, T, S, R)                                                            \
+  FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, nrhs)                            \
+  FORM##_ARRAYS(const T, a, lda) FORM##_VECTORS(const int32_t, ipiv) FORM##_ARRAYS(T, b, ldb)               \
+  FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_gesv(FORM, T, S, R)                                                             \
+  FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, nrhs) FORM##_ARRAYS(T, a, lda)                             \
+  FORM##_VECTORS(int32_t, ipiv) FORM##_ARRAYS(T, b, ldb) FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_getri(FORM, T, S, R)                                                            \
+  FORM##_VALUE(int64_t, n) FORM##_ARRAYS(T, a, lda) FORM##_VECTORS(const int32_t, ipiv)                     \
+  FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_inverse(FORM, T, S, R)                                                          \
+  FORM##_VALUE(int64_t, n) FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(T, ainv, ldainv)                    \
+  FORM##_VALUE(R*, logabsdet) FORM##_VALUE(T*, sign) FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_potrf(FORM, T, S, R)                                                            \
+  FORM##_VALUE(char, uplo) FORM##_VALUE(int64_t, n) FORM##_ARRAYS(T, a, lda) FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_potrs(FORM, T, S, R)                                                            \
+  FORM##_VALUE(char, uplo) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, nrhs)                             \
+  FORM##_ARRAYS(const T, a, lda) FORM##_ARRAYS(T, b, ldb) FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_posv(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, uplo) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, nrhs) FORM##_ARRAYS(T, a, lda)    \
+  FORM##_ARRAYS(T, b, ldb) FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_geqrf(FORM, T, S, R)                                                            \
+  FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_ARRAYS(T, a, lda) FORM##_VECTORS(T, tau)
+#define BASALT_ARGUMENTS_OF_gelqf BASALT_ARGUMENTS_OF_geqrf
+
+#define BASALT_ARGUMENTS_OF_unmqr(FORM, T, S, R)                                                            \
+  FORM##_VALUE(char, side) FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n)      \
+  FORM##_VALUE(int64_t, k) FORM##_ARRAYS(const T, a, lda) FORM##_VECTORS(const T, tau)                      \
+  FORM##_ARRAYS(T, c, ldc)
+#define BASALT_ARGUMENTS_OF_unmlq BASALT_ARGUMENTS_OF_unmqr
+
+#define BASALT_ARGUMENTS_OF_ungqr(FORM, T, S, R)                                                            \
+  FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, k) FORM##_ARRAYS(T, a, lda)       \
+  FORM##_VECTORS(const T, tau)
+#define BASALT_ARGUMENTS_OF_unglq BASALT_ARGUMENTS_OF_ungqr
+
+#define BASALT_ARGUMENTS_OF_gels(FORM, T, S, R)                                                             \
+  FORM##_VALUE(char, trans) FORM##_VALUE(int64_t, m) FORM##_VALUE(int64_t, n) FORM##_VALUE(int64_t, nrhs)   \
+  FORM##_ARRAYS(T, a, lda) FORM##_ARRAYS(T, b, ldb) FORM##_VALUE(int32_t*, info)
 
 #define BASALT_ARGUMENTS_OF_gemm(FORM, T, S, R)                                                             \
   FORM##_VALUE(char, transa) FORM##_VALUE(char, transb)                                                     \
@@ -78,6 +129,21 @@
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbtrf)                 \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbtrs)                 \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbsv)                  \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, getrf)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, getrs)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gesv)                  \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, getri)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, inverse)               \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, potrf)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, potrs)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, posv)                  \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, geqrf)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gelqf)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, unmqr)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, unmlq)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, ungqr)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, unglq)                 \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gels)                  \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, gemm)          \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, gemv)          \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_PER_MEMBER, geru)          \

@@ -4,15 +4,11 @@
 #include <basalt/band.hpp>
 
 #include <algorithm>
-#include <span>
 
 #include "c_api/letter.hpp"
+#include "c_api/span_of.hpp"
 
 namespace basalt::c_api {
-
-inline std::span<Info> span_of(Info* info, Index count) {
-  return {info, info == nullptr || count < 0 ? 0 : static_cast<std::size_t>(count)};
-}
 
 template <class T>
 void call_gbtrf(const Queue& queue, Index m, Index n, Index kl, Index ku, const Batch<T>& ab, Index ldab,

@@ -2,6 +2,7 @@
 #include "c_api/band_adapters.hpp"
 #include "c_api/blas_adapters.hpp"
 #include "c_api/boundary.hpp"
+#include "c_api/dense_adapters.hpp"
 
 // clang-format off
 #define QUOTE(name) #name

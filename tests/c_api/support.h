@@ -18,3 +18,4 @@ void copy(basalt_queue queue, const void* from, void* to, int64_t size);
 #define POINTER(position, good) (bad == (position) ? NULL : (good))
 
 void test_blas(basalt_queue queue);
+void test_dense(basalt_queue queue);
