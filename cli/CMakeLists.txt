@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # All but the argument parser, so that tests can call it.
 add_library(basalt_cli_parts STATIC
-  band_lu.cpp describe.cpp line_reader.cpp matrix.cpp matrix_market_header.cpp matrix_market.cpp
+  band_lu.cpp dense.cpp describe.cpp line_reader.cpp matrix.cpp matrix_market_header.cpp matrix_market.cpp
   memory.cpp message.cpp method.cpp output_file.cpp report.cpp solve.cpp words.cpp)
 target_include_directories(basalt_cli_parts PUBLIC .)
 target_link_libraries(basalt_cli_parts PUBLIC basalt::basalt basalt_warnings fmt::fmt PRIVATE nlohmann_json::nlohmann_json)

@@ -42,7 +42,7 @@ int run(int argc, char** argv) {
 
   SolveOptions options;
   std::string device = to_string(options.device);
-  CLI::App* solving = app.add_subcommand("solve", "Solve A X = B");
+  CLI::App* solving = app.add_subcommand("solve", "Solve A X = B, by least squares if A is not square");
   CLI::App* inspecting = app.add_subcommand("inspect", "Print the sizes, band widths and norm of a matrix");
   CLI::App* listing = app.add_subcommand("devices", "List what this build can run on");
   for (CLI::App* command : {solving, inspecting}) {

@@ -1,15 +1,10 @@
 #include "method.hpp"
 
-#include "message.hpp"
-
 namespace basalt::cli {
 
 const Method& pick_method(const Structure& structure) {
-  if (structure.m != structure.n) {
-    fail("{}: the matrix is {} x {}, but only square systems can be solved", structure.name, structure.m,
-         structure.n);
-  }
-  return band_lu;
+  const bool is_banded = structure.m == structure.n && structure.band.kl < structure.n - structure.band.ku;
+  return is_banded ? band_lu : dense;
 }
 
 }  // namespace basalt::cli

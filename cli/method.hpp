@@ -3,6 +3,7 @@
 
 #include <basalt/queue.hpp>
 #include <basalt/types.hpp>
+#include <basalt/variants.hpp>
 
 #include <optional>
 #include <string>
@@ -24,16 +25,18 @@ struct Structure {
 };
 
 struct Solution {
+  /// The call that gave it.
+  Problem problem;
   DenseMatrix x;
   /// log |det A|, if A is square.
   std::optional<Wide> logabsdet;
   /// Of the library call alone.
   double seconds = 0;
-  std::string variant;
 };
 
 struct Method {
-  std::string_view name;
+  /// How it holds A, for messages.
+  std::string_view storage;
   /// The device memory that one copy of the system takes.
   double (*bytes)(const Structure& structure);
   /// Solves `count` copies in one call and returns the first. Fails if any copy does.
@@ -42,8 +45,9 @@ struct Method {
 };
 
 extern const Method band_lu;
+extern const Method dense;
 
-/// Fails if no method suits.
+/// A square matrix with no more diagonals than rows is a band.
 const Method& pick_method(const Structure& structure);
 
 }  // namespace basalt::cli

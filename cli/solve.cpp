@@ -61,9 +61,9 @@ System read_system(const SolveOptions& options) {
 
 void require_memory(const Device& device, const Method& method, const Structure& structure, Index count) {
   const std::string subject =
-      fmt::format("{}: solving {} with n = {}, kl = {}, ku = {} and nrhs = {}", structure.name,
-                  count == 1 ? "a system" : fmt::format("{} copies of a system", count), structure.n,
-                  structure.band.kl, structure.band.ku, structure.nrhs);
+      fmt::format("{}: solving {} {} system with m = {}, n = {}, kl = {}, ku = {} and nrhs = {}",
+                  structure.name, count == 1 ? "a" : fmt::format("{} copies of a", count), method.storage,
+                  structure.m, structure.n, structure.band.kl, structure.band.ku, structure.nrhs);
   const double batch = method.bytes(structure) * static_cast<double>(count);
   // The host holds one more copy to upload, B and X, a column of the residual, and every copy's info.
   const double rows = static_cast<double>(structure.m) + static_cast<double>(structure.n);
@@ -75,9 +75,9 @@ void require_memory(const Device& device, const Method& method, const Structure&
   require_host_memory(on_host ? host + batch : host, subject);
 }
 
-Report describe(const SolveOptions& options, const Method& method, const Structure& structure,
+Report describe(const SolveOptions& options, const Queue& queue, const Structure& structure,
                 const Solution& solution, double residual) {
-  Report report{{"method", std::string(method.name)},
+  Report report{{"method", std::string(to_string(solution.problem.routine))},
                 {"m", structure.m},
                 {"n", structure.n},
                 {"kl", structure.band.kl},
@@ -85,7 +85,7 @@ Report describe(const SolveOptions& options, const Method& method, const Structu
                 {"nrhs", structure.nrhs},
                 {"device", to_string(options.device)},
                 {"count", options.count},
-                {"variant", solution.variant},
+                {"variant", to_string(chosen_variant(queue, solution.problem))},
                 {"residual", residual}};
   if (solution.logabsdet) report.push_back({"logabsdet", static_cast<double>(*solution.logabsdet)});
   report.push_back({"seconds", solution.seconds});
@@ -121,7 +121,8 @@ void solve(const SolveOptions& options, Style style) {
   if (solution.logabsdet)
     *solution.logabsdet -= static_cast<Wide>(structure.n * exponent) * std::numbers::ln2_v<Wide>;
   const double residual = relative_residual(a, solution.x, b);
-  warn_if_inaccurate(structure, residual);
+  const bool has_exact_solution = structure.m <= structure.n || !options.b_path;
+  if (has_exact_solution) warn_if_inaccurate(structure, residual);
 
   // The old file is replaced last, when nothing else can fail.
   std::optional<OutputFile> output;
@@ -131,7 +132,7 @@ void solve(const SolveOptions& options, Style style) {
     output->finish();
   }
   print(output && output->is_standard_output() ? stderr : stdout,
-        describe(options, method, structure, solution, residual), style);
+        describe(options, queue, structure, solution, residual), style);
   if (output) output->commit();
 }
 

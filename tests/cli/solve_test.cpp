@@ -19,6 +19,12 @@ using Values = std::vector<Number>;
 constexpr std::string_view needs_pivoting =
     "coordinate real general\n3 3 5\n1 2 2\n2 1 4\n2 3 1\n3 2 2\n3 3 8\n";
 
+void expect_solution(const Values& expected) {
+  const Values x = read_values("x.mtx");
+  ASSERT_EQ(x.size(), expected.size());
+  for (std::size_t i = 0; i < x.size(); ++i) EXPECT_LE(std::abs(x[i] - expected[i]), 1e-14) << i;
+}
+
 TEST_F(Solve, ReportsAndWritesTheSolutionOnEveryDevice) {
   write_matrix("a.mtx", needs_pivoting);
   write_matrix("b.mtx", "array real general\n3 2\n4\n7\n28\n0\n-4\n0\n");
@@ -48,6 +54,46 @@ TEST_F(Solve, WithoutBSolvesForOnes) {
   EXPECT_EQ(read_file("x.mtx"), "%%MatrixMarket matrix array real general\n3 1\n1\n1\n1\n");
 }
 
+TEST_F(Solve, PicksTheMethodFromTheMatrix) {
+  struct Example {
+    std::string_view matrix;
+    std::string_view method;
+    double determinant;
+  };
+  for (const Example& example : {Example{"array real general\n2 2\n4\n1\n0\n3\n", "gbsv", 12},
+                                 Example{"array real general\n2 2\n4\n1\n2\n3\n", "gesv", 10},
+                                 Example{"array real general\n2 2\n4\n1\n1\n3\n", "posv", 11},
+                                 Example{"array real symmetric\n2 2\n1\n3\n1\n", "gesv", 8},
+                                 Example{"array real symmetric\n2 2\n0\n3\n1\n", "gesv", 9},
+                                 Example{"array complex hermitian\n2 2\n4 0\n1 1\n3 0\n", "posv", 10},
+                                 Example{"array complex symmetric\n2 2\n4 0\n0 1\n3 0\n", "gesv", 13}}) {
+    SCOPED_TRACE(example.matrix);
+    write_matrix("a.mtx", example.matrix);
+    const Facts facts = report_of("basalt solve a.mtx -o x.mtx --batch 19");
+    EXPECT_EQ(facts.words.at("method"), example.method);
+    EXPECT_NEAR(facts.numbers.at("logabsdet"), std::log(example.determinant), 1e-14);
+    expect_solution({1, 1});
+  }
+}
+
+TEST_F(Solve, FitsTallSystemsAndMinimisesWideOnesOnEveryDevice) {
+  write_matrix("tall.mtx", "array real general\n3 2\n1\n1\n1\n0\n1\n2\n");
+  write_matrix("points.mtx", "array real general\n3 2\n6\n0\n0\n1\n2\n3\n");
+  write_matrix("wide.mtx", "array complex general\n1 2\n1 0\n0 2\n");
+  write_matrix("sums.mtx", "array real general\n1 2\n5\n10\n");
+  for (const Device& device : devices()) {
+    if (device.index != 0) continue;
+    const std::string options = " -o x.mtx --batch 3 --device " + to_string(device.kind);
+    const Facts facts = report_of("basalt solve tall.mtx points.mtx" + options);
+    expect_solution({5, -3, 1, 1});
+    EXPECT_EQ(facts.words.at("method"), "gels");
+    EXPECT_EQ(facts.numbers.count("logabsdet"), 0);
+    EXPECT_NEAR(facts.numbers.at("residual"), std::sqrt(6.0) / (std::sqrt(8.0) * 6 + std::sqrt(50.0)), 1e-15);
+    report_of("basalt solve wide.mtx sums.mtx" + options);
+    expect_solution({1, {0, -2}, 2, {0, -4}});
+  }
+}
+
 TEST_F(Solve, MixesRealAndComplex) {
   write_matrix("real.mtx", "array real general\n1 1\n4\n");
   write_matrix("complex.mtx", "array complex general\n1 1\n2 2\n");
@@ -64,6 +110,10 @@ TEST_F(Solve, TakesEmptySystems) {
   write_matrix("a.mtx", needs_pivoting);
   write_matrix("b.mtx", "array real general\n3 0\n");
   EXPECT_DOUBLE_EQ(report_of("basalt solve a.mtx b.mtx").numbers.at("logabsdet"), std::log(64.0));
+  write_matrix("no_rows.mtx", "array real general\n0 2\n");
+  report_of("basalt solve no_rows.mtx -o x.mtx");
+  expect_solution({0, 0});
+  EXPECT_EQ(report_of("basalt solve b.mtx").numbers.at("residual"), 0);
 }
 
 TEST_F(Solve, IsRightNearOverflowAndUnderflow) {
@@ -105,7 +155,15 @@ TEST_F(Solve, FailureNamesTheCauseAndKeepsTheOutput) {
   expect_refused("array real general\n2 2\n1\n2\n2\n4\n", "--batch 9",
                  "a.mtx: the matrix is singular: pivot 2 is zero");
   expect_refused("array real general\n1 1\n1e-200\n", "b.mtx", "a.mtx: the solution overflows");
-  expect_refused("array real general\n1 2\n1\n2\n", "", "a.mtx: the matrix is 1 x 2, but only square");
+  // Cholesky would round the second pivot to a positive number.
+  expect_refused("array real symmetric\n2 2\n2\n2\n2\n", "", "singular: pivot 2 is zero");
+  expect_refused("coordinate real general\n3 3 2\n1 1 1\n3 3 1\n", "", "singular: pivot 2 is zero");
+  expect_refused("array real general\n3 2\n0.1\n0.2\n0.3\n3e9\n6e9\n9e9\n", "",
+                 "a.mtx: the matrix is rank deficient: column 2 is zero or depends on those before it");
+  expect_refused("array real general\n2 3\n0\n1\n0\n2\n0\n3\n", "", "rank deficient: row 1 is zero");
+  expect_refused("coordinate real general\n9000000 9000000 2\n9000000 1 1\n1 9000000 1\n", "",
+                 "solving a dense system with m = 9000000, n = 9000000");
+  expect_refused("coordinate real general\n9000000 900000 1\n1 1 1\n", "", "GiB of memory");
   expect_refused("array real general\n1 1\n", "", "a.mtx:2: the file ends");
   expect_refused(needs_pivoting, "b.mtx", "a.mtx is 3 x 3 and b.mtx is 1 x 1");
   expect_refused(needs_pivoting, "--batch 9223372036854775807", "GiB of memory");
