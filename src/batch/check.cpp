@@ -3,8 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
+#include <utility>
+#include <vector>
 
 #include "core/misuse.hpp"
 
@@ -28,6 +32,29 @@ bool members_overlap(const Arrays& arrays) {
     if (row < arrays.rows || arrays.ld - row < arrays.rows) return true;
   }
   return false;
+}
+
+using Addresses = std::span<const void* const>;
+
+/// The usual arrays ascend or descend, and then one scan rules out both nulls and repeats.
+bool is_ordered(Addresses addresses) {
+  if (addresses.front() == nullptr || addresses.back() == nullptr) return false;
+  return std::ranges::adjacent_find(addresses, std::greater_equal()) == addresses.end() ||
+         std::ranges::adjacent_find(addresses, std::less_equal()) == addresses.end();
+}
+
+/// The first address that repeats an earlier one, or the end. None may be null.
+Addresses::iterator first_repeat(Addresses addresses) {
+  // A flat hash table, since sorting or a std::unordered_set would take longer than small members' work.
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  std::vector<const void*> seen(std::bit_ceil(2 * addresses.size()));
+  const std::size_t last_slot = seen.size() - 1;
+  return std::ranges::find_if(addresses, [&](const void* address) {
+    const auto bits = reinterpret_cast<std::uintptr_t>(address);
+    std::size_t slot = (bits ^ bits >> 17U) * golden_ratio >> std::countl_zero(std::uint64_t{last_slot});
+    while (seen[slot] != nullptr && seen[slot] != address) slot = (slot + 1) & last_slot;
+    return std::exchange(seen[slot], address) == address;
+  });
 }
 
 }  // namespace
@@ -107,20 +134,23 @@ void Check::strides(const ArrayNames& names, const Arrays& arrays, Access access
 }
 
 void Check::host_pointers(std::string_view argument, const Members& members, Access access) const {
-  const void* previous = nullptr;
-  for (Index member = 0; member < count_; ++member) {
-    const void* address = static_cast<const void* const*>(members.base())[member];
-    if (address == nullptr) {
+  const Addresses addresses(static_cast<const void* const*>(members.base()),
+                            static_cast<std::size_t>(count_));
+  const auto member_at = [&](const void* address) {
+    return std::ranges::find(addresses, address) - addresses.begin();
+  };
+  if (!is_ordered(addresses)) {
+    if (const Index member = member_at(nullptr); member < count_) {
       refuse(to_string(routine_), argument, fmt::format("null at member {}", member), "point to an array");
     }
-    if (access == Access::Write && address == previous) {
+    const auto repeat = access == Access::Write ? first_repeat(addresses) : addresses.end();
+    if (repeat != addresses.end()) {
       refuse(to_string(routine_), argument,
-             fmt::format("{} at members {} and {}", address, member - 1, member),
+             fmt::format("{} at members {} and {}", *repeat, member_at(*repeat), repeat - addresses.begin()),
              "keep the members of an output apart");
     }
-    previous = address;
   }
-  pointer(argument, previous, 1);
+  pointer(argument, addresses.back(), 1);
 }
 
 }  // namespace basalt

@@ -92,11 +92,37 @@ TEST_P(BandHostMisuse, PointerArraysAreRead) {
   const Placement placement{"pointers", Layout::Pointers};
   const auto null_member = [](BandArguments& x) { reinterpret_cast<void**>(x.ab.base)[2] = nullptr; };
   expect_refusal(Routine::Gbsv, {all, "ab", "null at member 2", null_member}, placement);
+  const auto null_first = [](BandArguments& x) { reinterpret_cast<void**>(x.ab.base)[0] = nullptr; };
+  expect_refusal(Routine::Gbtrs, {all, "ab", "null at member 0", null_first}, placement);
   const auto repeated_member = [](BandArguments& x) {
     auto* members = reinterpret_cast<void**>(x.b.base);
     members[1] = members[0];
   };
   expect_refusal(Routine::Gbtrs, {solves, "b", "members 0 and 1", repeated_member}, placement);
+  const auto distant_repeat = [](BandArguments& x) {
+    auto* members = reinterpret_cast<void**>(x.ab.base);
+    members[2] = members[0];
+  };
+  expect_refusal(Routine::Gbtrf, {factors, "ab", "members 0 and 2", distant_repeat}, placement);
+}
+
+TEST_P(BandHostMisuse, AShuffledOutputIsRefusedOnlyForARepeat) {
+  constexpr Index count = 1000;
+  const std::vector<double> twos(count, 2);
+  const std::vector<Pivot> first_rows(count, 1);
+  std::vector<double> b(count, 6);
+  std::vector<double*> shuffled(count);
+  for (Index i = 0; i < count; ++i) shuffled[i] = &b[i * 377 % count];
+  const auto solve = [&] {
+    gbtrs<double>(queue(), Op::NoTrans, BandBatch<const double>::packed(twos.data(), 1, 0, 0, count),
+                  VectorBatch<const Pivot>::packed(first_rows.data(), 1, count),
+                  {pointers(shuffled.data(), count), 1, 1, 1});
+  };
+  solve();
+  shuffled[900] = shuffled[17];
+  const std::string message = error_from(solve).what();
+  EXPECT_NE(message.find("members 17 and 900"), std::string::npos) << message;
+  EXPECT_EQ(b, std::vector<double>(count, 3));
 }
 
 }  // namespace
