@@ -91,7 +91,9 @@ TEST_P(CudaRuntime, DeviceMemoryIsRefusedByACpuQueue) {
 // Only a machine with several GPUs can fail this.
 TEST_P(CudaRuntime, TheCurrentDeviceIsLeftAlone) {
   const int before = queue().device().index;
-  const Queue last = Queue::cuda(nullptr, devices().back().index);
+  std::vector<Device> gpus = devices();
+  std::erase_if(gpus, [](const Device& device) { return device.kind != DeviceKind::Cuda; });
+  const Queue last = Queue::cuda(nullptr, gpus.back().index);
   const BandJob job = random_gbsv(square(5, 1, 1), 2);
   require_solution(precision(), Op::NoTrans, job.members[0],
                    DeviceJob(last, precision(), job).run(last)[0].b);
