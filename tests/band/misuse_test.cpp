@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "band/fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace basalt::test {
 namespace {
@@ -60,19 +61,7 @@ class MisuseTest : public BandTest {
     job.placement = placement;
     DeviceJob on_device(queue(), precision(), job);
     on_device.upload();
-    const std::vector<BandSystem> before = on_device.download();
-    BandArguments arguments = on_device.arguments();
-    misuse.spoil(arguments);
-
-    const Error error = error_from([&] { arguments.call(queue()); });
-    const std::string_view message = error.what();
-    EXPECT_EQ(error.kind(), Error::Kind::BadArgument);
-    EXPECT_EQ(error.argument(), misuse.argument);
-    EXPECT_TRUE(message.starts_with(to_string(routine)) &&
-                message.find(misuse.text) != std::string_view::npos)
-        << message;
-    const auto unchanged = [](const BandSystem& x, const BandSystem& y) { return identical(x, y); };
-    EXPECT_TRUE(std::ranges::equal(on_device.download(), before, unchanged));
+    test::expect_refusal(queue(), routine, on_device, misuse);
   }
 };
 

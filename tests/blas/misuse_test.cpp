@@ -1,8 +1,8 @@
 // Bad arguments are named, and refused before anything is written.
-#include <algorithm>
 #include <limits>
 
 #include "blas/fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace basalt::test {
 namespace {
@@ -95,19 +95,7 @@ class BlasMisuseTest : public BlasTest {
     BlasJob job = plain_job(all_options(routine, precision()).front(), {5, 4, 3});
     job.placements.fill(placement);
     const DeviceBlasJob on_device(queue(), precision(), job);
-    const std::vector<Matrix> before = on_device.download();
-    BlasArguments arguments = on_device.arguments();
-    misuse.spoil(arguments);
-
-    const Error error = error_from([&] { arguments.call(queue()); });
-    const std::string_view message = error.what();
-    EXPECT_EQ(error.kind(), Error::Kind::BadArgument);
-    EXPECT_EQ(error.argument(), misuse.argument);
-    EXPECT_TRUE(message.starts_with(to_string(routine)) &&
-                message.find(misuse.text) != std::string_view::npos)
-        << message;
-    const auto unchanged = [](const Matrix& x, const Matrix& y) { return identical(x, y); };
-    EXPECT_TRUE(std::ranges::equal(on_device.download(), before, unchanged));
+    test::expect_refusal(queue(), routine, on_device, misuse);
   }
 };
 

@@ -1,8 +1,8 @@
 // Bad arguments are named, and refused before anything is written.
-#include <algorithm>
 #include <limits>
 
 #include "dense/fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace basalt::test::dense {
 namespace {
@@ -81,19 +81,7 @@ class MisuseTest : public DenseTest {
     SCOPED_TRACE(fmt::format("{}: {}", to_string(routine), misuse.text));
     DeviceJob on_device(queue(), precision(), random_job({{routine}, {5, 5, 2}}, 3));
     on_device.upload();
-    const std::vector<System> before = on_device.download();
-    Arguments arguments = on_device.arguments();
-    misuse.spoil(arguments);
-
-    const Error error = error_from([&] { arguments.call(queue()); });
-    const std::string_view message = error.what();
-    EXPECT_EQ(error.kind(), Error::Kind::BadArgument);
-    EXPECT_EQ(error.argument(), misuse.argument);
-    EXPECT_TRUE(message.starts_with(to_string(routine)) &&
-                message.find(misuse.text) != std::string_view::npos)
-        << message;
-    const auto unchanged = [](const System& x, const System& y) { return identical(x, y); };
-    EXPECT_TRUE(std::ranges::equal(on_device.download(), before, unchanged));
+    test::expect_refusal(queue(), routine, on_device, misuse);
   }
 };
 
