@@ -11,14 +11,19 @@ constexpr Variant packed{.kernel = "packed", .block = 256};
 constexpr Variant streamed{.kernel = "streamed", .block = 128};
 constexpr Routines moves{Routine::Copy, Routine::Transpose};
 
+// clang-format off
 constexpr std::array rules{
     Rule{.variant = {.kernel = "tiny"}},
     Rule{.routines = {Routine::Geru, Routine::Gerc}, .m = from(17), .variant = {.kernel = "sweeps"}},
     Rule{.routines = {Routine::Gemv}, .m = from(65), .variant = {.kernel = "sweeps"}},
-    Rule{.n = up_to(1), .variant = dots}, Rule{.m = up_to(1), .k = from(8), .variant = dots},
-    Rule{.n = up_to(4), .k = from(32), .variant = dots}, Rule{.m = up_to(4), .k = from(48), .variant = dots},
+    Rule{.n = up_to(1), .variant = dots},
+    Rule{.m = up_to(1), .k = from(8), .variant = dots},
+    Rule{.n = up_to(4), .k = from(32), .variant = dots},
+    Rule{.m = up_to(4), .k = from(48), .variant = dots},
     Rule{.ops = "TC", .m = up_to(16), .n = up_to(16), .k = from(96), .variant = dots},
-    Rule{.m = from(160), .n = from(24), .k = from(8), .variant = packed}, Rule{.variant = direct},
+    Rule{.precisions = "z", .m = from(96), .n = from(24), .k = from(8), .variant = packed},
+    Rule{.m = from(160), .n = from(24), .k = from(8), .variant = packed},
+    Rule{.variant = direct},
     Rule{.variant = {.kernel = "triangular"}},
     // Results that are too large to stay in a cache.
     Rule{.routines = moves, .m = from(1500), .n = from(1500), .variant = streamed},
@@ -28,7 +33,10 @@ constexpr std::array rules{
     Rule{.routines = moves, .n = from(500'000), .variant = streamed},
     Rule{.variant = {.kernel = "cached", .block = 32}},
     Rule{.precisions = "s", .variant = {.kernel = "exchange", .block = 64}},
-    Rule{.variant = {.kernel = "exchange", .block = 32}}, Rule{.variant = general}};
+    Rule{.variant = {.kernel = "exchange", .block = 32}},
+    Rule{.variant = general},
+};
+// clang-format on
 
 }  // namespace
 

@@ -112,10 +112,12 @@ class Product {
   /// Members of one block, for which the loops of `multiply` would cost as much as the tiles.
   void run_small(Index first, Index end) {
     const Block whole{0, cuts_.m, 0, cuts_.n};
+    // The next member alone would not cover the latency of memory.
+    const Index lead = divide_up<Index>(4096 / sizeof(T), (cuts_.m + cuts_.n) * cuts_.depth);
     tile_.depth = cuts_.depth;
     for (Index member = first; member < end; ++member) {
       if (!take_scalars(member, whole)) continue;
-      begin_fetching(member + 1);
+      begin_fetching(member + lead);
       multiply_strip<true>(a_block(member, whole, 0), b_.members.at<T>(member), {c_, member}, whole);
     }
   }
@@ -144,7 +146,7 @@ class Product {
   }
 
   /// Packed, the rows of each tile lie together.
-  BASALT_INLINE const T* a_block(Index member, const Block& block, Index term) const {
+  [[nodiscard]] BASALT_INLINE const T* a_block(Index member, const Block& block, Index term) const {
     const OperandView<T> a(a_, member);
     if (!packs_a_) return &a.stored(block.top, term);
     for (Index top = block.top; top < block.bottom; top += cuts_.tile_rows) {
@@ -154,7 +156,7 @@ class Product {
     return packed_a_;
   }
 
-  BASALT_INLINE const T* b_strip(Index member, const Block& strip, Index term) const {
+  [[nodiscard]] BASALT_INLINE const T* b_strip(Index member, const Block& strip, Index term) const {
     const OperandView<T> b(b_, member);
     if (!packs_b_) return &b.stored(term, strip.left);
     pack(b, expands_b_, {term, term + tile_.depth, strip.left, strip.right}, packed_b_, cuts_.b_ld());
