@@ -27,8 +27,8 @@ class DelayedUpdate final : public Workload {
                  static_cast<double>(walker.size + walker.delay) * sizeof(T)),
         w_(walker),
         blocks_(add_operand<T>(walker.size)) {
-    std::vector<T*> arrays;
-    for (int k = 0; k < w_.delay; ++k) arrays.push_back(reciprocals_.emplace_back(add_operand<T>(1)).data());
+    std::vector<T*> arrays(w_.delay);
+    for (T*& array : arrays) array = reciprocals_.emplace_back(add_operand<T>(1)).data();
     cycle_.emplace(rig.queue(), walker, static_cast<int>(count), blocks_.data(), arrays);
   }
 

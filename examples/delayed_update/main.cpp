@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <exception>
 #include <string>
@@ -85,13 +86,20 @@ bool run_all(const std::vector<Case>& cases) {
   return is_right;
 }
 
+/// 0 if the word is not a number.
+int number_in(std::string_view word) {
+  int number = 0;
+  const char* const end = word.data() + word.size();
+  return std::from_chars(word.data(), end, number).ptr == end ? number : 0;
+}
+
 }  // namespace
 }  // namespace delayed_update
 
 int main(int argc, char** argv) try {
   std::vector<delayed_update::Case> cases{{{96, 16}, 1024}, {{384, 32}, 128}, {{768, 32}, 64}};
   if (argc > 1) {
-    const auto number = [&](int i) { return argc == 4 ? std::atoi(argv[i]) : 0; };
+    const auto number = [&](int i) { return argc == 4 ? delayed_update::number_in(argv[i]) : 0; };
     if (number(2) < 1 || number(1) < number(2) || number(1) > 100'000 || number(3) < 1) {
       throw std::invalid_argument("expected ORBITALS DELAY WALKERS, with 1 <= DELAY <= ORBITALS <= 100000");
     }

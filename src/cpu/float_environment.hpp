@@ -27,7 +27,7 @@ class DefaultFloatEnvironment {
  private:
   static constexpr unsigned default_modes = _MM_MASK_MASK;
 
-  [[nodiscard]] bool differs() const { return (callers_ & ~unsigned{_MM_EXCEPT_MASK}) != default_modes; }
+  [[nodiscard]] bool differs() const { return (callers_ & ~_MM_EXCEPT_MASK) != default_modes; }
 
   unsigned callers_;
 #else

@@ -42,7 +42,7 @@ class LaneTeam {
 
   /// `combine` may see a value twice. Every lane gets the first lane's result.
   template <class T, class Combine>
-  BASALT_DEVICE T reduce(T value, Combine combine) const {
+  [[nodiscard]] BASALT_DEVICE T reduce(T value, Combine combine) const {
     BASALT_NO_UNROLL
     for (int ahead = 1; ahead < Size; ahead *= 2) {
       value = combine(value, Warp::shuffle(value, first_ + (rank_ + ahead) % Size));

@@ -9,10 +9,9 @@ namespace {
 
 template <class T>
 T* advanced(T* array, Index members, std::size_t bytes) {
-  return array == nullptr
-             ? nullptr
-             : static_cast<T*>(static_cast<void*>(static_cast<std::byte*>(static_cast<void*>(array)) +
-                                                  static_cast<std::size_t>(members) * bytes));
+  if (array == nullptr) return nullptr;
+  return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(array) +
+                              static_cast<std::size_t>(members) * bytes);
 }
 
 DenseCall part_for(const Share& share, DenseCall call) {

@@ -36,7 +36,7 @@ class Panel {
       for (int part = 0; part < parts; ++part) {
         const Pack<Real>* from = as_reals(strip + pack * lanes) + part;
         Pack<Real>* to = as_reals(column(first) + pack) + part;
-        move_transposed<Real>([&](int i) BASALT_INLINE_LAMBDA { return from[i * parts]; },
+        move_transposed<Real>([&](int i) BASALT_INLINE_LAMBDA { return from[Index{i} * parts]; },
                               [&](int c, Pack<Real> entries) BASALT_INLINE_LAMBDA { to[c * ld] = entries; });
       }
     }

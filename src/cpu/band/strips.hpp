@@ -30,7 +30,7 @@ struct BlockSizes {
       : width(round_up(block, unit)),
         height(round_up(width + static_cast<int>(std::min(shape.lower, shape.m)), unit)),
         headroom(shape.reach + width),
-        strip_rows((headroom + height + 2 * lanes) | 1),
+        strip_rows((headroom + height + Index{2} * lanes) | 1),
         strips(divide_up(shape.reach + width, lanes)) {}
 };
 

@@ -53,7 +53,7 @@ class LaneArrays {
     if (length < lanes) return scatter_square(from, at, LaneRange{0, static_cast<int>(length)});
     // Storing some entries twice is cheaper than a mask.
     const Index end = at + length;
-    const Index done = scatter_squares(from - at, at, length <= 2 * lanes ? at + lanes : end);
+    const Index done = scatter_squares(from - at, at, length <= Index{2} * lanes ? at + lanes : end);
     if (length > lanes && done < end) scatter_squares(from - at, end - lanes, end);
   }
 

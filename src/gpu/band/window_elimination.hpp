@@ -43,7 +43,7 @@ class WindowElimination {
   static constexpr int threads = round_up(Reach, warp_size);
 
   static constexpr int scratch_bytes(int n) {
-    return sizeof(Shared) + std::min(ring_columns, round_up(n, strip)) * pitch * sizeof(T);
+    return sizeof(Shared) + sizeof(T) * pitch * std::min(ring_columns, round_up(n, strip));
   }
 
   /// Carries `rhs` through the forward solve if `solves`.

@@ -37,7 +37,7 @@ class Team {
   static BASALT_INLINE void sync() { sync_team(); }
 
   template <class T, class Combine>
-  BASALT_INLINE T reduce(T value, Combine combine) const {
+  [[nodiscard]] BASALT_INLINE T reduce(T value, Combine combine) const {
     static_assert(sizeof(T) <= sizeof(Slot));
     auto* values = reinterpret_cast<T*>(scratch_->data());
     values[rank()] = value;
