@@ -3,6 +3,8 @@
 #include <basalt/dense.hpp>
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "support/mismatch.hpp"
 
@@ -103,14 +105,17 @@ Problem problem_of(const Form& form, Precision precision, Index rows, Index colu
 }
 
 DeviceJob::DeviceJob(const Queue& queue, Precision precision, const Job& job)
-    : job_(job), arguments_{.form = job.form, .precision = precision} {
+    : queue_(queue), job_(job), arguments_{.form = job.form, .precision = precision} {
   const Form& form = job.form;
   const System& first = job.members.front();
   const Placement back_to_back{.guard = job.placement.guard};
   const auto add = [&](Operand operand, const Placement& placement, const auto& encode, const auto& decode) {
     for (const System& member : job.members) operand.members.push_back(encode(member));
-    parts_.push_back({DeviceArrays(queue, operand, job.count, placement), decode, bool(operand.is_output)});
-    return SizedArgument{parts_.back().arrays.argument(), operand.rows, operand.columns};
+    DeviceArrays arrays(queue, operand, job.count, placement);
+    const ArrayArgument argument = arrays.argument();
+    parts_.push_back(
+        {std::move(arrays), argument, decode, bool(operand.is_output), std::ssize(operand.members.front())});
+    return SizedArgument{argument, operand.rows, operand.columns};
   };
   const auto add_matrix = [&](std::string_view name, Matrix System::* field, Precision type,
                               const Outputs& outputs, const Placement& placement) {
@@ -156,6 +161,23 @@ void DeviceJob::upload() {
   for (Part& part : parts_) part.arrays.upload();
 }
 
+std::vector<Bytes> DeviceJob::members_of(const Part& part) const {
+  constexpr Index long_batch = 10'000;
+  const Index distinct = std::ssize(job_.members);
+  const Index size = part.member_bytes;
+  if (job_.count < long_batch || job_.placement.name != Placement().name) return part.arrays.download();
+  Bytes all(job_.count * size);
+  copy(queue_, part.argument.base, all.data(), std::ssize(all));
+  queue_.sync();
+  if (std::memcmp(all.data(), all.data() + distinct * size, (job_.count - distinct) * size) != 0)
+    return part.arrays.download();
+  std::vector<Bytes> members;
+  members.reserve(distinct);
+  for (Index member = 0; member < distinct; ++member)
+    members.emplace_back(all.begin() + member * size, all.begin() + (member + 1) * size);
+  return members;
+}
+
 std::vector<System> DeviceJob::download() const {
   std::vector<System> results = job_.members;
   results.resize(std::min(std::ssize(results), job_.count));
@@ -164,8 +186,8 @@ std::vector<System> DeviceJob::download() const {
       part.arrays.require_unchanged();
       continue;
     }
-    const std::vector<Bytes> found = part.arrays.download();
-    for (Index member = 0; member < job_.count; ++member) {
+    const std::vector<Bytes> found = members_of(part);
+    for (Index member = 0; member < std::ssize(found); ++member) {
       const Index original = member % std::ssize(results);
       if (member == original) {
         part.decode(results[member], found[member]);

@@ -64,10 +64,16 @@ class DeviceJob {
   /// An array, and how a member takes its values back.
   struct Part {
     DeviceArrays arrays;
+    ArrayArgument argument;
     std::function<void(System&, const Bytes&)> decode;
     bool is_output;
+    Index member_bytes;
   };
 
+  /// Each member, or only the distinct ones if that is quick to tell and their repeats have the same bytes.
+  [[nodiscard]] std::vector<Bytes> members_of(const Part& part) const;
+
+  Queue queue_;
   Job job_;
   std::vector<Part> parts_;
   Arguments arguments_;

@@ -18,4 +18,5 @@ function(basalt_test_page name output)
 endfunction()
 
 basalt_test_page(api "info 0, x = 1 2 3")
+basalt_test_page(dense "sign -1, log.det. 0.693, inverse -2 1.5 1 -0.5")
 basalt_test_page(blas "y = 1 30 2 40")
