@@ -30,7 +30,8 @@ function(basalt_add_cpu_kernels isa)
     kernel_set.cpp
     band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp
     blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/products.cpp blas/sweeps.cpp blas/tiles.cpp
-    blas/tiny.cpp blas/triangular.cpp)
+    blas/tiny.cpp blas/triangular.cpp
+    dense/column_algebra.cpp dense/columns.cpp dense/lanes.cpp dense/steps.cpp)
   target_link_libraries(basalt_cpu_${isa} PRIVATE basalt_internal)
   target_compile_definitions(basalt_cpu_${isa} PRIVATE BASALT_TARGET=${isa})
   # The kernels are vectorised and unrolled by hand; -O3 would only make them larger and slower to build.

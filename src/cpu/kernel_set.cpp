@@ -2,6 +2,7 @@
 
 #include "cpu/band/schedules.hpp"
 #include "cpu/blas/schedules.hpp"
+#include "cpu/dense/schedules.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -20,7 +21,8 @@ constinit const cpu::KernelSet kernel_set{.band = {.general = plan_general,
                                                    .triangular = plan_triangular,
                                                    .cached = plan_cached,
                                                    .streamed = plan_streamed,
-                                                   .exchange = plan_exchange}};
+                                                   .exchange = plan_exchange},
+ .dense = {.lanes = plan_dense_lanes, .columns = plan_dense_columns, .step = plan_dense_step}};
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -2,6 +2,7 @@
 
 #include "cpu/band/jobs.hpp"
 #include "cpu/blas/jobs.hpp"
+#include "cpu/dense/jobs.hpp"
 
 namespace basalt {
 namespace cpu {
@@ -10,6 +11,7 @@ namespace cpu {
 struct KernelSet {
   BandPlanners band;
   BlasPlanners blas;
+  DensePlanners dense;
 };
 
 }  // namespace cpu

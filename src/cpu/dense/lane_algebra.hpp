@@ -1,0 +1,217 @@
+// Factorisations and solves on matrices of packs, one member a lane. Each entry is summed in a register and
+// written once, since stores are scarcer than loads.
+#pragma once
+
+#include "cpu/dense/register_blocks.hpp"
+#include "cpu/simd/pack.hpp"
+#include "cpu/simd/prefetch.hpp"
+#include "kernels/dense_view.hpp"
+#include "kernels/householder.hpp"
+#include "kernels/pivoting.hpp"
+
+namespace basalt {
+inline namespace BASALT_TARGET {
+
+/// The same entries from last to first, which makes an upper triangle a lower one.
+template <class V>
+BASALT_INLINE OperandView<V> reversed(const OperandView<V>& a, Index order) {
+  return {&a.stored(order - 1, order - 1), -a.row_step, -a.column_step, a.conjugate};
+}
+
+template <class V>
+BASALT_INLINE OperandView<V> upside_down(const OperandView<V>& a, Index rows) {
+  return {&a.stored(rows - 1, 0), -a.row_step, a.column_step, a.conjugate};
+}
+
+// GCC 12 takes the unused operand of its own AVX-512 square root for a mistake.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
+template <class T>
+struct LaneAlgebra {
+  using V = PackOf<T>;
+  using Real = LaneOf<T>;
+  /// Row numbers from 0, or other real values.
+  using Reals = Pack<Real>;
+  using View = OperandView<V>;
+  static constexpr int lanes = lanes_of<T>;
+  using Ahead = Prefetcher<std::size_t{2} * lanes>;
+  /// Enough sums to keep the multipliers busy.
+  static constexpr int block = 8 / parts_of<T>;
+
+  /// Crout's order. Returns whether any member has a zero pivot.
+  [[gnu::noinline]] static bool factor_lu(V* entries, Index ld, Index m, Index n, Reals* pivots,
+                                          Divisor<V>* divisors, Ahead& ahead) {
+    const View a(entries, 1, ld, false);
+    auto singular = Reals(0) > Reals(0);
+    for (Index j = 0; j < std::min(m, n); ++j) {
+      ahead.long_step();
+      if (j > 0) subtract_earlier(a.from(j, 0), m - j, j, a.from(0, j));
+      V pivot = a.stored(j, j);
+      Reals row(static_cast<Real>(j));
+      PivotSearch<V> search(pivot, row);
+      for (Index i = j + 1; i < m; ++i) {
+        row = row + Reals(1);
+        pivot = select(search.offer(a.stored(i, j), row), a.stored(i, j), pivot);
+      }
+      pivots[j] = search.row;
+      singular = singular || is_zero(pivot);
+      const auto divisor = divisors[j] = Divisor<V>::of(pivot);
+      swap(a, m, n, j, pivots + j);
+      for (Index i = j + 1; i < m; ++i) a.stored(i, j) = divisor.divide(a.stored(i, j));
+      if (j > 0) subtract_earlier(a.transposed().from(j + 1, 0), n - j - 1, j, a.transposed().from(0, j));
+    }
+    return any(singular);
+  }
+
+  /// Returns whether any member may have failed.
+  [[gnu::noinline]] static bool factor_cholesky(const View& matrix, Index n, Divisor<V>* divisors,
+                                                Ahead& ahead) {
+    const View a = matrix;
+    auto failed = Reals(0) > Reals(0);
+    for (Index j = 0; j < n; ++j) {
+      ahead.long_step();
+      CholeskyPivot<Reals> pivot{};
+      for_each_block<block>(n - j, [&](Index first, auto size) BASALT_INLINE_LAMBDA {
+        const View rows = a.from(j + first, 0);
+        auto sums = block_of(size, [&](int i) BASALT_INLINE_LAMBDA { return rows.stored(i, j); });
+        subtract(sums, rows, j, [&](Index q) BASALT_INLINE_LAMBDA { return conjugate_if(true, a.stored(j, q)); });
+        if (first == 0) pivot = CholeskyPivot<Reals>::of(real(sums[0]));
+        repeat(size, [&](int i) BASALT_INLINE_LAMBDA { rows.stored(i, j) = sums[i] * pivot.reciprocal; });
+      });
+      a.stored(j, j) = V(pivot.diagonal);
+      divisors[j] = {Reals(1), V(pivot.reciprocal)};
+      failed = failed || is_zero(pivot.reciprocal);
+    }
+    return any(failed);
+  }
+
+  [[gnu::noinline]] static void factor_qr(const View& matrix, Index m, Index n, V* tau, Ahead& ahead) {
+    const View a = matrix;
+    for (Index j = 0; j < std::min(m, n); ++j) {
+      ahead.long_step();
+      const auto reflector = Householder<V>::of(a.stored(j, j), [&](Reals scale) BASALT_INLINE_LAMBDA {
+        Reals squares(0);
+        for (Index i = j + 1; i < m; ++i) squares = squares + squared_modulus(a.stored(i, j) * scale);
+        return squares;
+      });
+      for (Index i = j + 1; i < m; ++i) a.stored(i, j) = reflector.divisor.divide(a.stored(i, j));
+      a.stored(j, j) = reflector.beta;
+      tau[j] = reflector.tau;
+      if (j + 1 < n) reflect(a.from(j, j), conjugate_if(true, reflector.tau), a.from(j, j + 1), m - j, n - j - 1);
+    }
+  }
+
+  /// C = (I - tau v v^H) C, where v is 1 and then the rest of the first column of `reflector`.
+  [[gnu::noinline]] static void reflect(const View& reflector, V tau, const View& target, Index rows, Index columns) {
+    const View v = reflector;
+    const View c = target;
+    for_each_block<block>(columns, [&](Index first, auto size) BASALT_INLINE_LAMBDA {
+      const View some = c.from(0, first);
+      auto weights = block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return some.stored(0, j); });
+      subtract(weights, some.from(1, 0).transposed(), rows - 1,
+               [&](Index i) BASALT_INLINE_LAMBDA { return zero<V>() - conjugate_if(true, v.stored(i + 1, 0)); });
+      repeat(size, [&](int j) BASALT_INLINE_LAMBDA {
+        weights[j] = tau * weights[j];
+        some.stored(0, j) = some.stored(0, j) - weights[j];
+      });
+      for (Index i = 1; i < rows; ++i) {
+        const V factor = v.stored(i, 0);
+        repeat(size, [&](int j) BASALT_INLINE_LAMBDA {
+          some.stored(i, j) = minus_product(some.stored(i, j), factor, weights[j]);
+        });
+      }
+    });
+  }
+
+  /// X = inverse(L) X. Without `divisors`, which lie `step` apart, the diagonal is 1.
+  [[gnu::noinline]] static void solve_lower(const View& triangle, const Divisor<V>* divisors, Index step,
+                                            const View& unknowns, Index n, Index columns, Ahead& ahead) {
+    const View l = triangle;
+    const View x = unknowns.transposed();
+    for_each_block<block>(columns, [&](Index first, auto size) BASALT_INLINE_LAMBDA {
+      const View some = x.from(first, 0);
+      for (Index i = 0; i < n; ++i) {
+        ahead.short_step();
+        auto sums = block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return some.stored(j, i); });
+        subtract(sums, some, i, [&](Index q) BASALT_INLINE_LAMBDA { return l.stored(i, q); });
+        if (divisors != nullptr) {
+          const Divisor<V> divisor = divisors[i * step];
+          repeat(size, [&](int j) BASALT_INLINE_LAMBDA { sums[j] = divisor.divide(sums[j]); });
+        }
+        repeat(size, [&](int j) BASALT_INLINE_LAMBDA { some.stored(j, i) = sums[j]; });
+      }
+    });
+  }
+
+  static BASALT_INLINE void solve_upper(const View& u, const Divisor<V>* divisors, const View& x, Index n,
+                                        Index columns, Ahead& ahead) {
+    solve_lower(reversed(u, n), divisors == nullptr ? nullptr : divisors + n - 1, -1, upside_down(x, n), n,
+                columns, ahead);
+  }
+
+  static BASALT_INLINE void swap_all(const View& x, Index n, Index columns, const Reals* pivots, bool backwards) {
+    for (Index turn = 0; turn + 1 < n; ++turn) {
+      const Index j = backwards ? n - 2 - turn : turn;
+      swap(x, n, columns, j, pivots + j);
+    }
+  }
+
+ private:
+  /// sums(i) -= A(i, q) factor(q), for each q below `depth`.
+  template <std::size_t Size, class Factor>
+  static BASALT_INLINE void subtract(std::array<V, Size>& sums, const View& a, Index depth,
+                                     const Factor& factor_at) {
+    BASALT_NO_UNROLL
+    for (Index q = 0; q < depth; ++q) {
+      const V factor = factor_at(q);
+      repeat(Fixed<Size>(),
+             [&](int i) BASALT_INLINE_LAMBDA { sums[i] = minus_product(sums[i], a.stored(i, q), factor); });
+    }
+  }
+
+  /// Takes from column j of A the product of its earlier columns with the first column of X.
+  static BASALT_INLINE void subtract_earlier(const View a, Index rows, Index j, const View x) {
+    for_each_block<block>(rows, [&](Index first, auto size) BASALT_INLINE_LAMBDA {
+      const View some = a.from(first, 0);
+      auto sums = block_of(size, [&](int i) BASALT_INLINE_LAMBDA { return some.stored(i, j); });
+      subtract(sums, some, j, [&](Index q) BASALT_INLINE_LAMBDA { return x.stored(q, 0); });
+      repeat(size, [&](int i) BASALT_INLINE_LAMBDA { some.stored(i, j) = sums[i]; });
+    });
+  }
+
+  /// Exchanges row j with each lane's `partner`, by blending it with the rows below or with each lane's
+  /// partner, whichever are fewer.
+  [[gnu::noinline]] static void swap(const View& matrix, Index rows, Index columns, Index j, const Reals* partner) {
+    const View a = matrix;
+    const bool by_lanes = rows - j - 1 > lanes;
+    const Index turns = by_lanes ? lanes : rows - j - 1;
+    if (turns == 0) return;
+    const Reals turn_of_lane = by_lanes ? Reals::lane_numbers() : *partner - Reals(static_cast<Real>(j + 1));
+    for_each_block<block>(columns, [&](Index first, auto size) BASALT_INLINE_LAMBDA {
+      const View some = a.from(0, first);
+      auto own = block_of(size, [&](int c) BASALT_INLINE_LAMBDA { return some.stored(j, c); });
+      Reals turns_left = turn_of_lane;
+      BASALT_NO_UNROLL
+      for (Index turn = 0; turn < turns; ++turn, turns_left = turns_left - Reals(1)) {
+        const View row = some.from(by_lanes ? static_cast<Index>(entry_of(partner, turn)) : j + 1 + turn, 0);
+        const auto swaps = turns_left == Reals(0);
+        repeat(size, [&](int c) BASALT_INLINE_LAMBDA {
+          const V other = row.stored(0, c);
+          row.stored(0, c) = select(swaps, own[c], other);
+          own[c] = select(swaps, other, own[c]);
+        });
+      }
+      repeat(size, [&](int c) BASALT_INLINE_LAMBDA { some.stored(j, c) = own[c]; });
+    });
+  }
+};
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
+
+}  // namespace BASALT_TARGET
+}  // namespace basalt
