@@ -94,7 +94,27 @@ void Composer::gemm(double alpha, const Matrices& a, const Matrices& b, double b
   }
 }
 
+bool Composer::outgrows_cache(const Matrices& triangle) const {
+  constexpr Index most_rows = 192;
+  return share_.backend->family() < DeviceFamily::Gpu && triangle.rows > most_rows;
+}
+
 void Composer::trsm(Uplo uplo, Diag diag, const Matrices& a, const Matrices& b) const {
+  if (outgrows_cache(a) && b.columns >= 16) {
+    const Index half = first_half(a.rows, 32);
+    const Matrices top = b.first(half, b.columns);
+    const Matrices bottom = b.from(half, 0);
+    if (uplo == Uplo::Lower) {
+      trsm(uplo, diag, a.first(half, half), top);
+      gemm(-1, a.first(a.rows, half).from(half, 0), top, 1, bottom);
+      trsm(uplo, diag, a.from(half, half), bottom);
+    } else {
+      trsm(uplo, diag, a.from(half, half), bottom);
+      gemm(-1, a.first(half, a.columns).from(0, half), bottom, 1, top);
+      trsm(uplo, diag, a.first(half, half), top);
+    }
+    return;
+  }
   const Problem problem{.side = b.is_transposed ? Side::Right : Side::Left, .uplo = uplo, .diag = diag};
   run(Routine::Trsm, {.problem = problem, .alpha = scalar(1)}, a, b, b);
 }

@@ -26,6 +26,8 @@ class Composer {
 
   /// C = alpha A B + beta C. Neither factor is conjugated without being transposed against C.
   void gemm(double alpha, const Matrices& a, const Matrices& b, double beta, const Matrices& c) const;
+  /// Whether solves with a triangle are best cut into parts. GPUs' kernels do that themselves.
+  [[nodiscard]] bool outgrows_cache(const Matrices& triangle) const;
   /// B = inverse(A) B.
   void trsm(Uplo uplo, Diag diag, const Matrices& a, const Matrices& b) const;
   /// The lower triangle of C -= A A^H.

@@ -54,7 +54,22 @@ void invert(const Composer& composer, const DenseCall& factored, const Matrices&
   composer.set(Step::Identity, x);
   DenseCall call = recast(factored, Routine::Getrs, Matrices::a_of(factored), x.transposed());
   call.problem.op = Op::Trans;
-  composer.run(call);
+  const Matrices turned = Matrices::a_of(call).transposed();
+  if (!composer.outgrows_cache(turned)) {
+    composer.run(call);
+    return;
+  }
+  // Strip by strip, the first solve skips most of the identity's zeros.
+  constexpr Index strips = 8;
+  const Index n = x.rows;
+  const Index width = first_half(2 * n / strips, 96);
+  composer.run(Step::InspectLu, call);
+  for (Index first = 0; first < n; first += width) {
+    composer.trsm(Uplo::Lower, Diag::NonUnit, turned.from(first, first),
+                  x.transposed().from(first, first).first(n - first, std::min(width, n - first)));
+  }
+  composer.trsm(Uplo::Upper, Diag::Unit, turned, x.transposed());
+  swap(composer, Step::SwapBack, call, n, x.transposed());
 }
 
 }  // namespace

@@ -41,6 +41,14 @@ struct LaneAlgebra {
   /// Enough sums to keep the multipliers busy.
   static constexpr int block = 8 / parts_of<T>;
 
+  /// Divisor::of, with its rare part out of line.
+  static BASALT_INLINE Divisor<V> divisor_of(V entry) {
+    Divisor<V> divisor = Divisor<V>::plain(entry);
+    if (any(Divisor<V>::is_unusual(entry))) [[unlikely]]
+      divisor = mended(divisor, entry);
+    return divisor;
+  }
+
   /// Crout's order. Returns whether any member has a zero pivot.
   [[gnu::noinline]] static bool factor_lu(V* entries, Index ld, Index m, Index n, Reals* pivots,
                                           Divisor<V>* divisors, Ahead& ahead) {
@@ -58,7 +66,7 @@ struct LaneAlgebra {
       }
       pivots[j] = search.row;
       singular = singular || is_zero(pivot);
-      const auto divisor = divisors[j] = Divisor<V>::of(pivot);
+      const auto divisor = divisors[j] = divisor_of(pivot);
       swap(a, m, n, j, pivots + j);
       for (Index i = j + 1; i < m; ++i) a.stored(i, j) = divisor.divide(a.stored(i, j));
       if (j > 0) subtract_earlier(a.transposed().from(j + 1, 0), n - j - 1, j, a.transposed().from(0, j));
@@ -160,6 +168,8 @@ struct LaneAlgebra {
   }
 
  private:
+  [[gnu::noinline]] static Divisor<V> mended(Divisor<V> plain, V entry) { return plain.mended(entry); }
+
   /// sums(i) -= A(i, q) factor(q), for each q below `depth`.
   template <std::size_t Size, class Factor>
   static BASALT_INLINE void subtract(std::array<V, Size>& sums, const View& a, Index depth,

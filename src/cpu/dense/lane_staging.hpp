@@ -25,7 +25,7 @@ class LaneMatrix {
   /// In values, with room for a last whole square.
   static Index room(Index rows, Index columns) { return (rows + 1) * (columns + 1) + lanes; }
 
-  LaneMatrix(const Operand& operand, bool by_rows, Index rows, Index columns, V* scratch)
+  [[gnu::noinline]] LaneMatrix(const Operand& operand, bool by_rows, Index rows, Index columns, V* scratch)
       : members_(operand.members),
         by_rows_(by_rows),
         length_(by_rows ? columns : rows),
@@ -40,28 +40,32 @@ class LaneMatrix {
     return {scratch_, by_rows_ ? ld_ : 1, by_rows_ ? 1 : ld_, false};
   }
 
-  BASALT_INLINE void load(LaneGroup group) const { gather(arrays_of(group), false); }
-  BASALT_INLINE void store(LaneGroup group) const { scatter(arrays_of(group), false); }
+  BASALT_INLINE void load(LaneGroup group) const { gather(group, false); }
+  BASALT_INLINE void store(LaneGroup group) const { scatter(group, false); }
   /// May load the other triangle too.
-  BASALT_INLINE void load_lower(LaneGroup group) const { gather(arrays_of(group), true); }
-  BASALT_INLINE void store_lower(LaneGroup group) const { scatter(arrays_of(group), true); }
+  BASALT_INLINE void load_lower(LaneGroup group) const { gather(group, true); }
+  BASALT_INLINE void store_lower(LaneGroup group) const { scatter(group, true); }
 
   BASALT_INLINE void conjugate_if(bool conjugates) const {
-    if constexpr (is_complex<T>) {
-      for (Index i = 0; conjugates && i < runs_ * ld_; ++i) scratch_[i].im = -scratch_[i].im;
-    }
+    if (is_complex<T> && conjugates) conjugate();
   }
 
   /// Leaves out matrices that are mostly padding, and small ones, which a gather fetches far enough ahead.
   template <class Ahead>
-  BASALT_INLINE void request(Ahead& ahead, LaneGroup group) const {
+  [[gnu::noinline]] void request(Ahead& ahead, LaneGroup group) const {
     const Index span = (runs_ - 1) * step_ + length_;
     if (span > 2 * runs_ * length_ || span * Index{sizeof(T)} <= 2 * cache_line) return;
+    if (members_.layout() == Layout::Strided && members_.stride() == span)
+      return ahead.add(members_.at<T>(group.first), group.count * span * Index{sizeof(T)});
     for (Index lane = 0; lane < group.count; ++lane)
       ahead.add(members_.at<T>(group.first + lane), span * Index{sizeof(T)});
   }
 
  private:
+  [[gnu::noinline]] void conjugate() const {
+    for (Index i = 0; i < runs_ * ld_; ++i) scratch_[i] = basalt::conjugate_if(true, scratch_[i]);
+  }
+
   [[nodiscard]] BASALT_INLINE Arrays arrays_of(LaneGroup group) const {
     return Arrays(group.count, [&](Index lane) { return members_.at<T>(group.first + lane); });
   }
@@ -77,12 +81,14 @@ class LaneMatrix {
     }
   }
 
-  BASALT_INLINE void gather(const Arrays& arrays, bool is_lower) const {
+  [[gnu::noinline]] void gather(LaneGroup group, bool is_lower) const {
+    const Arrays arrays = arrays_of(group);
     for_each_run(is_lower, is_flat_ && (!is_lower || length_ * parts <= lanes),
                  [&](Index at, Index length, auto* packs) { arrays.gather(at, length, packs); });
   }
 
-  BASALT_INLINE void scatter(const Arrays& arrays, bool is_lower) const {
+  [[gnu::noinline]] void scatter(LaneGroup group, bool is_lower) const {
+    const Arrays arrays = arrays_of(group);
     for_each_run(is_lower, is_flat_ && !is_lower,
                  [&](Index at, Index length, const auto* packs) { arrays.scatter(packs, at, length); });
   }

@@ -132,16 +132,17 @@ class Groups {
         reinterpret_cast<Real*>(pivots_ + j)[lane] = static_cast<Real>(row);
       }
     }
-    return take_diagonal([](V entry) { return is_zero(entry); }) || has_bad_pivots;
+    return take_diagonal() || has_bad_pivots;
   }
 
-  template <class Fails>
-  bool take_diagonal(const Fails& fails) {
+  [[gnu::noinline]] bool take_diagonal() {
     const View a = a_.view();
     auto failed = Reals(0) > Reals(0);
     for (Index j = 0; j < n_; ++j) {
-      failed = failed || fails(a.stored(j, j));
-      divisors_[j] = Divisor<V>::of(a.stored(j, j));
+      const V entry = a.stored(j, j);
+      const Reals size = routine_ == Routine::Potrs ? larger(real(entry), Reals(0)) : magnitude(entry);
+      failed = failed || is_zero(size);
+      divisors_[j] = Algebra::divisor_of(entry);
     }
     return any(failed);
   }
@@ -188,7 +189,7 @@ class Groups {
     a_.load_lower(group_);
     bool suspect = false;
     if (routine_ == Routine::Potrs) {
-      suspect = take_diagonal([](V entry) { return is_zero(select(real(entry) > Reals(0), Reals(1), Reals(0))); });
+      suspect = take_diagonal();
     } else {
       suspect = Algebra::factor_cholesky(a, n_, divisors_, ahead);
       a_.store_lower(group_);

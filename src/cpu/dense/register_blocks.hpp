@@ -17,17 +17,17 @@ BASALT_INLINE void with_block_among(Index size, const Function& function,
 /// Calls `function(first, Fixed<size>)` for consecutive blocks of at most `Most` that cover `count`.
 template <int Most, class Function>
 BASALT_INLINE void for_each_block(Index count, const Function& function) {
+#ifdef BASALT_MINIMAL_KERNELS
+  constexpr int most = 2;
+#else
+  constexpr int most = Most;
+#endif
   Index first = 0;
   BASALT_NO_UNROLL
-  for (; first + Most <= count; first += Most) function(first, Fixed<Most>());
-#ifdef BASALT_MINIMAL_KERNELS
-  BASALT_NO_UNROLL
-  for (; first < count; ++first) function(first, Fixed<1>());
-#else
+  for (; first + most <= count; first += most) function(first, Fixed<most>());
   with_block_among(
       count - first, [&](auto size) BASALT_INLINE_LAMBDA { function(first, size); },
-      std::make_integer_sequence<int, Most - 1>());
-#endif
+      std::make_integer_sequence<int, most - 1>());
 }
 
 template <int Size, class Function>
