@@ -30,7 +30,12 @@ int main(int argc, char** argv) try {
   app.add_flag("--variants", options.variants, "Time every kernel variant that can run each case");
   app.add_option("--kernel", options.kernels, "Time only this kernel's variants; may be repeated")
       ->type_name("NAME");
-  CLI11_PARSE(app, argc, argv);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    constexpr int usage_status = 2;
+    return app.exit(error) == 0 ? 0 : usage_status;
+  }
 
   if (device == "cuda") options.device = basalt::DeviceKind::Cuda;
   if (device == "openmp") options.device = basalt::DeviceKind::OpenMp;

@@ -50,7 +50,7 @@ int report_exception(Parameters parameters) noexcept {
 }
 
 const Queue& queue_of(std::string_view function, basalt_queue handle) {
-  if (handle == nullptr) refuse(function, "queue", "null", "come from basalt_queue_create_cpu or _cuda");
+  if (handle == nullptr) refuse(function, "queue", "null", "come from a basalt_queue_create function");
   return handle->queue;
 }
 

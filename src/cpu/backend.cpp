@@ -66,7 +66,9 @@ class CpuBackend final : public Backend {
   void run(const DenseCall& call, const Variant& variant) override {
     cpu::run_dense(instructions_.kernels->dense, call, variant, threads());
   }
-  void run(Step step, const DenseCall& call) override { cpu::run_step(instructions_.kernels->dense, step, call, threads()); }
+  void run(Step step, const DenseCall& call) override {
+    cpu::run_step(instructions_.kernels->dense, step, call, threads());
+  }
 
   void share_out(const Demand& demand, const ShareWork& work) override {
     CpuBackend alone(1, instructions_);

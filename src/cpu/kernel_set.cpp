@@ -7,22 +7,23 @@
 namespace basalt {
 inline namespace BASALT_TARGET {
 
-constinit const cpu::KernelSet kernel_set{.band = {.general = plan_general,
-                                                   .scalar = plan_scalar,
-                                                   .lanes = plan_lanes,
-                                                   .rhs_lanes = plan_rhs_lanes,
-                                                   .blocked = plan_blocked,
-                                                   .columns = plan_columns},
-                                          .blas = {.tiny = plan_tiny,
-                                                   .direct = plan_direct,
-                                                   .packed = plan_packed,
-                                                   .sweeps = plan_sweeps,
-                                                   .dots = plan_dots,
-                                                   .triangular = plan_triangular,
-                                                   .cached = plan_cached,
-                                                   .streamed = plan_streamed,
-                                                   .exchange = plan_exchange},
- .dense = {.lanes = plan_dense_lanes, .columns = plan_dense_columns, .step = plan_dense_step}};
+constinit const cpu::KernelSet kernel_set{
+    .band = {.general = plan_general,
+             .scalar = plan_scalar,
+             .lanes = plan_lanes,
+             .rhs_lanes = plan_rhs_lanes,
+             .blocked = plan_blocked,
+             .columns = plan_columns},
+    .blas = {.tiny = plan_tiny,
+             .direct = plan_direct,
+             .packed = plan_packed,
+             .sweeps = plan_sweeps,
+             .dots = plan_dots,
+             .triangular = plan_triangular,
+             .cached = plan_cached,
+             .streamed = plan_streamed,
+             .exchange = plan_exchange},
+    .dense = {.lanes = plan_dense_lanes, .columns = plan_dense_columns, .step = plan_dense_step}};
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

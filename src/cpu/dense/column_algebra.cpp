@@ -32,7 +32,8 @@ void solve_in_packs(MatrixView<T> l, MatrixView<T> b, Index order, Index columns
   constexpr Fixed<4> size;
   // A last block repeats its last column.
   for (Index left = 0; left < columns; left += size) {
-    const auto at = block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return b.column(std::min(left + j, columns - 1)); });
+    const auto at =
+        block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return b.column(std::min(left + j, columns - 1)); });
     auto packs = block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return load_entries(at[j]); });
     eliminate_from<0>(l, order, packs);
     repeat(size, [&](int j) BASALT_INLINE_LAMBDA { store_entries(packs[j], at[j]); });
@@ -52,7 +53,8 @@ struct Products {
 
   [[nodiscard]] BASALT_INLINE T sum() const {
     if constexpr (is_complex<T>) {
-      const Entries<T> parts = shuffle<Zip<0, 1, 2>>(straight - swap_parts(straight), crossed + swap_parts(crossed));
+      const Entries<T> parts =
+          shuffle<Zip<0, 1, 2>>(straight - swap_parts(straight), crossed + swap_parts(crossed));
       const auto sums = across_lanes<2>(parts, [](Entries<T> a, Entries<T> b) { return a + b; }).raw();
       return T(sums[0], sums[1]);
     } else {
@@ -83,7 +85,8 @@ void TileProducts<T>::multiply(LaneOf<T> alpha, MatrixView<T> a, const OperandVi
     for (Index top = 0, height = 0; top < rows; top += height) {
       const Index packs_left = divide_up(rows - top, side);
       // A tile of one pack would be slow.
-      const Index tile_packs = packs > 2 && packs_left == packs + 1 ? packs - 1 : std::min<Index>(packs, packs_left);
+      const Index tile_packs =
+          packs > 2 && packs_left == packs + 1 ? packs - 1 : std::min<Index>(packs, packs_left);
       height = std::min(tile_packs * side, rows - top);
       tile_.last_rows = static_cast<int>(height - (tile_packs - 1) * side);
       for (Index left = 0, width = 0; left < columns; left += width) {
@@ -121,37 +124,46 @@ void ColumnAlgebra<T>::combine(T* y, MatrixView<T> a, const OperandView<T>& x, I
   constexpr Index side = entries_per_pack<T>;
   const OperandView<T> factors = x;
   const auto combine_packs = [&](Index top, auto size, auto range) BASALT_INLINE_LAMBDA {
-    auto sums = block_of(size, [&](int i) BASALT_INLINE_LAMBDA { return load_entries(y + top + i * side, range); });
+    auto sums =
+        block_of(size, [&](int i) BASALT_INLINE_LAMBDA { return load_entries(y + top + i * side, range); });
     for (Index q = 0; q < depth; ++q) {
       const T factor = factors(q, 0) * LaneOf<T>(-1);
       repeat(size, [&](int i) BASALT_INLINE_LAMBDA {
         sums[i] = plus_product(sums[i], factor, load_entries(&a(top + i * side, q), range));
       });
     }
-    repeat(size, [&](int i) BASALT_INLINE_LAMBDA { store_entries(divided(sums[i], divisor), y + top + i * side, range); });
+    repeat(size, [&](int i) BASALT_INLINE_LAMBDA {
+      store_entries(divided(sums[i], divisor), y + top + i * side, range);
+    });
   };
-  for_each_block<4>(rows / side, [&](Index first, auto size) BASALT_INLINE_LAMBDA { combine_packs(first * side, size, AllLanes()); });
+  for_each_block<4>(rows / side, [&](Index first, auto size)
+                                     BASALT_INLINE_LAMBDA { combine_packs(first * side, size, AllLanes()); });
   if (rows % side != 0) combine_packs(pack_top<T>(rows), Fixed<1>(), entry_range<T>(0, rows % side));
 }
 
 template <class T>
-void ColumnAlgebra<T>::dots(MatrixView<T> a, const T* x, bool conjugates, Index rows, Index columns, T* sums) {
+void ColumnAlgebra<T>::dots(MatrixView<T> a, const T* x, bool conjugates, Index rows, Index columns,
+                            T* sums) {
   const Conjugator<T> conjugator(conjugates);
   for_each_block<4>(columns, [&](Index left, auto size) BASALT_INLINE_LAMBDA {
-    auto products = block_of(size, [](int /*j*/) BASALT_INLINE_LAMBDA { return Products<T>{Entries<T>(0), Entries<T>(0)}; });
+    auto products = block_of(
+        size, [](int /*j*/) BASALT_INLINE_LAMBDA { return Products<T>{Entries<T>(0), Entries<T>(0)}; });
     for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
       const Entries<T> factors = conjugator(load_entries(x + i, range));
-      repeat(size, [&](int j) BASALT_INLINE_LAMBDA { products[j].add(load_entries(&a(i, left + j), range), factors); });
+      repeat(size, [&](int j) BASALT_INLINE_LAMBDA {
+        products[j].add(load_entries(&a(i, left + j), range), factors);
+      });
     });
     repeat(size, [&](int j) BASALT_INLINE_LAMBDA { sums[left + j] = products[j].sum(); });
   });
 }
 
 template <class T>
-void ColumnAlgebra<T>::subtract_outer(const T* v, const T* weights, Index weight_step, MatrixView<T> a, Index rows,
-                                      Index columns) {
+void ColumnAlgebra<T>::subtract_outer(const T* v, const T* weights, Index weight_step, MatrixView<T> a,
+                                      Index rows, Index columns) {
   for_each_block<4>(columns, [&](Index left, auto size) BASALT_INLINE_LAMBDA {
-    const auto factors = block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return weights[(left + j) * weight_step]; });
+    const auto factors =
+        block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return weights[(left + j) * weight_step]; });
     for (Index i = 0; i < rows; i += entries_per_pack<T>) {
       const Entries<T> negated = -load_entries(v + i);
       repeat(size, [&](int j) BASALT_INLINE_LAMBDA {

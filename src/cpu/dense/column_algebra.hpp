@@ -56,8 +56,8 @@ class TileProducts {
   void multiply(LaneOf<T> alpha, MatrixView<T> a, const OperandView<T>& b, LaneOf<T> beta, MatrixView<T> c,
                 Index rows, Index columns, Index depth);
 
-  BASALT_INLINE void subtract(MatrixView<T> a, const OperandView<T>& b, MatrixView<T> c, Index rows, Index columns,
-                              Index depth) {
+  BASALT_INLINE void subtract(MatrixView<T> a, const OperandView<T>& b, MatrixView<T> c, Index rows,
+                              Index columns, Index depth) {
     if (rows > 0 && columns > 0 && depth > 0) multiply(-1, a, b, 1, c, rows, columns, depth);
   }
 
@@ -82,16 +82,18 @@ struct ColumnAlgebra {
   static void stage(const OperandView<T>& from, MatrixView<T> to, Index rows, Index columns);
 
   /// y = (y - A x) / divisor, where x is the first column of `x`.
-  static void combine(T* y, MatrixView<T> a, const OperandView<T>& x, Index rows, Index depth, Divisor<T> divisor);
+  static void combine(T* y, MatrixView<T> a, const OperandView<T>& x, Index rows, Index depth,
+                      Divisor<T> divisor);
 
   /// sums = A^T x, with x conjugated if `conjugates`.
   static void dots(MatrixView<T> a, const T* x, bool conjugates, Index rows, Index columns, T* sums);
 
   /// A -= v weights^T, where the rows are whole packs.
-  static void subtract_outer(const T* v, const T* weights, Index weight_step, MatrixView<T> a, Index rows, Index columns);
+  static void subtract_outer(const T* v, const T* weights, Index weight_step, MatrixView<T> a, Index rows,
+                             Index columns);
 };
 
-#define BASALT_DECLARE(T)                 \
+#define BASALT_DECLARE(T)                \
   extern template class TileProducts<T>; \
   extern template struct ColumnAlgebra<T>;
 BASALT_DECLARE(float)

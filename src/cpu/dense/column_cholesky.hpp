@@ -16,7 +16,8 @@ class ColumnCholesky {
   /// The columns, or rows, that move between the caller's layout and the copy at a time.
   static constexpr Index strip = 16;
 
-  ColumnCholesky(TileProducts<T>& products, MatrixView<T> copy, Index n) : products_(products), l_(copy), n_(n) {}
+  ColumnCholesky(TileProducts<T>& products, MatrixView<T> copy, Index n)
+      : products_(products), l_(copy), n_(n) {}
 
   /// `spare` has room for a square of side `strip`.
   Info factor(const OperandView<T>& a, T* spare) {
@@ -24,7 +25,8 @@ class ColumnCholesky {
     for (Index left = 0; left < n_; left += strip) {
       const Index right = std::min(left + strip, n_);
       Algebra::stage(a.from(left, left), part_of(l_, left, left), n_ - left, right - left);
-      for (Index j = left; j < right; j += panel) info = first_failure(info, factor_panel(j, std::min(j + panel, right)));
+      for (Index j = left; j < right; j += panel)
+        info = first_failure(info, factor_panel(j, std::min(j + panel, right)));
       store(a, left, right, spare);
     }
     return info;
@@ -35,9 +37,12 @@ class ColumnCholesky {
 
   Info factor_panel(Index left, Index right) {
     const Index end = padded<T>(n_);
-    const auto adjoint_at = [&](Index i, Index j) { return operand_of(part_of(l_, i, j), is_complex<T>).transposed(); };
+    const auto adjoint_at = [&](Index i, Index j) {
+      return operand_of(part_of(l_, i, j), is_complex<T>).transposed();
+    };
     const Index first = pack_top<T>(left);
-    products_.subtract(part_of(l_, first, 0), adjoint_at(left, 0), part_of(l_, first, left), end - first, right - left, left);
+    products_.subtract(part_of(l_, first, 0), adjoint_at(left, 0), part_of(l_, first, left), end - first,
+                       right - left, left);
     Info info = 0;
     std::array<RealOf<T>, panel> diagonal;
     for (Index j = left; j < right; ++j) {
@@ -45,7 +50,8 @@ class ColumnCholesky {
       for (Index q = left; q < j; ++q) rest -= squared_modulus(l_(j, q));
       const auto pivot = CholeskyPivot<RealOf<T>>::of(rest);
       const Index top = pack_top<T>(j);
-      Algebra::combine(&l_(top, j), part_of(l_, top, left), adjoint_at(j, left), end - top, j - left, {1, T(pivot.reciprocal)});
+      Algebra::combine(&l_(top, j), part_of(l_, top, left), adjoint_at(j, left), end - top, j - left,
+                       {1, T(pivot.reciprocal)});
       diagonal[j - left] = pivot.diagonal;
       info = first_failure(info, cholesky_outcome(pivot.diagonal, j));
     }

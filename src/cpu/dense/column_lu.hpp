@@ -33,7 +33,8 @@ class ColumnLu {
 
   [[nodiscard]] Info outcome() const {
     Info info = 0;
-    for (Index j = 0; j < std::min(m_, n_); ++j) info = first_failure(info, lu_outcome(a_(j, j), pivots_[j], j, m_));
+    for (Index j = 0; j < std::min(m_, n_); ++j)
+      info = first_failure(info, lu_outcome(a_(j, j), pivots_[j], j, m_));
     return info;
   }
 
@@ -76,8 +77,8 @@ class ColumnLu {
     exchange_rows(operand_of(part_of(a_, 0, middle)), m_, right - middle, pivots_, left, middle);
     products_.solve_unit_lower(part_of(a_, left, left), u, middle - left, right - middle);
     if (middle < m_) {
-      products_.subtract(part_of(a_, middle, left), operand_of(u), part_of(a_, middle, middle), padded<T>(m_) - middle,
-                         right - middle, middle - left);
+      products_.subtract(part_of(a_, middle, left), operand_of(u), part_of(a_, middle, middle),
+                         padded<T>(m_) - middle, right - middle, middle - left);
     }
   }
 
@@ -100,7 +101,8 @@ class ColumnLu {
         store_entries(pack, column + i);
         store_entries(pack, multipliers + i);
       }
-      if (j + 1 < width) Algebra::subtract_outer(multipliers, &a(j, j + 1), a.ld, part_of(a, 0, j + 1), rows, width - j - 1);
+      if (j + 1 < width)
+        Algebra::subtract_outer(multipliers, &a(j, j + 1), a.ld, part_of(a, 0, j + 1), rows, width - j - 1);
     }
   }
 
@@ -122,7 +124,8 @@ class ColumnLu {
       search.offer(sizes_at(i), lane);
     }
     const auto most = [](Sizes a, Sizes b) BASALT_INLINE_LAMBDA { return larger(a, b); };
-    const Sizes negated = select(search.largest == across_lanes(search.largest, most), -search.row, -lane - Sizes(lanes_of<T>));
+    const Sizes negated =
+        select(search.largest == across_lanes(search.largest, most), -search.row, -lane - Sizes(lanes_of<T>));
     return static_cast<Index>(-across_lanes(negated, most).first()) / parts_of<T>;
   }
 
@@ -132,15 +135,18 @@ class ColumnLu {
     const auto factors_at = [&](Index i, Index j) { return operand_of(part_of(a_, i, j)); };
     for (Index left = first; left < n_; left += step) {
       const Index right = std::min(left + step, n_);
-      products_.subtract(part_of(z, 0, first), factors_at(first, left), part_of(z, 0, left), z.ld, right - left, left - first);
+      products_.subtract(part_of(z, 0, first), factors_at(first, left), part_of(z, 0, left), z.ld,
+                         right - left, left - first);
       for (Index j = left; j < right; ++j)
         Algebra::combine(z.column(j), part_of(z, 0, left), factors_at(left, j), z.ld, j - left, divisors[j]);
     }
     for (Index right = n_; right > 0; right -= step) {
       const Index left = std::max<Index>(right - step, 0);
-      products_.subtract(part_of(z, 0, right), factors_at(right, left), part_of(z, 0, left), z.ld, right - left, n_ - right);
+      products_.subtract(part_of(z, 0, right), factors_at(right, left), part_of(z, 0, left), z.ld,
+                         right - left, n_ - right);
       for (Index j = right - 2; j >= left; --j)
-        Algebra::combine(z.column(j), part_of(z, 0, j + 1), factors_at(j + 1, j), z.ld, right - j - 1, {1, T(1)});
+        Algebra::combine(z.column(j), part_of(z, 0, j + 1), factors_at(j + 1, j), z.ld, right - j - 1,
+                         {1, T(1)});
     }
   }
 

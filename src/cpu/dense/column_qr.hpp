@@ -20,7 +20,9 @@ class ColumnQr {
 
  public:
   /// The entries of scratch, besides the copy.
-  static Index room(Index m, Index block) { return padded<T>(block) * (2 * scratch_ld<T>(m) + padded<T>(block) + most_columns + 1); }
+  static Index room(Index m, Index block) {
+    return padded<T>(block) * (2 * scratch_ld<T>(m) + padded<T>(block) + most_columns + 1);
+  }
 
   ColumnQr(TileProducts<T>& products, Index m, Index block, T* scratch)
       : products_(products),
@@ -44,7 +46,9 @@ class ColumnQr {
         taus_[j - left] = conjugate_if(true, scalar);
         reflect(v_.origin, taus_[j - left], part_of(a, top, j + 1), padded<T>(m_) - top, right - j - 1);
       }
-      if (right < n) apply(operand_of(part_of(a, left, left)), m_ - left, count, false, part_of(a, left, right), n - right);
+      if (right < n)
+        apply(operand_of(part_of(a, left, left)), m_ - left, count, false, part_of(a, left, right),
+              n - right);
     }
   }
 
@@ -61,20 +65,22 @@ class ColumnQr {
   }
 
  private:
-  /// Turns a column, from row j of its first pack on, into beta and a reflector. Leaves the whole reflector in
-  /// `v_`, and returns tau.
+  /// Turns a column, from row j of its first pack on, into beta and a reflector. Leaves the whole reflector
+  /// in `v_`, and returns tau.
   T make_reflector(T* column, Index j, Index rows) {
     const Entries<T> head = load_entries(column);
     const auto is_below = entries_from<T>(j + 1);
     const Entries<T> below = select(is_below, head, Entries<T>(0));
     const auto reflector = Householder<T>::of(column[j], [&](Real scale) {
-      const auto squares_of = [&](Entries<T> x) BASALT_INLINE_LAMBDA { return squared_modulus(x * Entries<T>(scale)); };
+      const auto squares_of = [&](Entries<T> x)
+                                  BASALT_INLINE_LAMBDA { return squared_modulus(x * Entries<T>(scale)); };
       Entries<T> squares = squares_of(below);
       for (Index i = side; i < rows; i += side) squares = squares + squares_of(load_entries(column + i));
       return sum_of_lanes(squares);
     });
     const auto headed = [&](Entries<T> above, T diagonal) BASALT_INLINE_LAMBDA {
-      const Entries<T> spread = is_complex<T> ? alternating(real(diagonal), imaginary(diagonal)) : Entries<T>(real(diagonal));
+      const Entries<T> spread =
+          is_complex<T> ? alternating(real(diagonal), imaginary(diagonal)) : Entries<T>(real(diagonal));
       return select(is_below, divided(below, reflector.divisor), select(entries_from<T>(j), spread, above));
     };
     store_entries(headed(head, reflector.beta), column);
@@ -94,9 +100,10 @@ class ColumnQr {
     Algebra::subtract_outer(v, weights_.origin, 1, c, rows, columns);
   }
 
-  /// Applies `count` reflectors with `taus_`. With V's columns in the order of their turns and W = V diag(tau),
-  /// their product is I - W inverse(S) V^H, where S is the unit lower triangle of V^H W.
-  void apply(const OperandView<T>& reflectors, Index rows, Index count, bool backwards, MatrixView<T> c, Index columns) {
+  /// Applies `count` reflectors with `taus_`. With V's columns in the order of their turns and W = V
+  /// diag(tau), their product is I - W inverse(S) V^H, where S is the unit lower triangle of V^H W.
+  void apply(const OperandView<T>& reflectors, Index rows, Index count, bool backwards, MatrixView<T> c,
+             Index columns) {
     const Index end = padded<T>(rows);
     Algebra::stage(reflectors, v_, rows, count);
     for (Index j = 0; j < count; ++j) {
@@ -121,7 +128,8 @@ class ColumnQr {
     products_.multiply(1, adjoint_, operand_of(v), 0, overlaps_, padded<T>(count), count, rows);
     for (Index left = 0; left < columns; left += most_columns) {
       const Index width = std::min(most_columns, columns - left);
-      products_.multiply(1, adjoint_, operand_of(part_of(c, 0, left)), 0, weights_, padded<T>(count), width, rows);
+      products_.multiply(1, adjoint_, operand_of(part_of(c, 0, left)), 0, weights_, padded<T>(count), width,
+                         rows);
       products_.solve_unit_lower(overlaps_, weights_, count, width);
       products_.subtract(v, operand_of(weights_), part_of(c, 0, left), end, width, count);
     }

@@ -24,7 +24,8 @@ class ColumnSolves {
     const Problem& problem = call_.problem;
     const bool is_lu = problem.routine < Routine::Potrf;
     const OperandView<T> b(call_.b, member);
-    const Info info = inspect<T>(SingleThread{}, is_lu ? Step::InspectLu : Step::InspectCholesky, call_, member);
+    const Info info =
+        inspect<T>(SingleThread{}, is_lu ? Step::InspectLu : Step::InspectCholesky, call_, member);
     if (call_.info != nullptr) call_.info[member] = info;
     if (info != 0) return spoil(b, n_, problem.nrhs);
     ahead_ = {};
@@ -68,22 +69,25 @@ class ColumnSolves {
       if (t.row_step != 1 && turn > 0) {
         const Index solved = is_lower ? 0 : bottom;
         std::array<T, step> sums;
-        Algebra::dots({&t.stored(top, solved), t.row_step}, x_ + solved, false, is_lower ? top : n_ - bottom, size, sums.data());
+        Algebra::dots({&t.stored(top, solved), t.row_step}, x_ + solved, false, is_lower ? top : n_ - bottom,
+                      size, sums.data());
         for (Index i = 0; i < size; ++i) x_[top + i] = x_[top + i] - sums[i];
       }
       const Index start = is_lower ? top : bottom - 1;
       const Index direction = is_lower ? 1 : -1;
-      const OperandView<T> corner(&t.stored(start, start), direction * t.row_step, direction * t.column_step, false);
+      const OperandView<T> corner(&t.stored(start, start), direction * t.row_step, direction * t.column_step,
+                                  false);
       substitute_corner(corner, x_ + start, direction, size, has_diagonal);
       if (t.row_step == 1 && turn + 1 < blocks) {
         const Index unsolved = is_lower ? bottom : 0;
-        Algebra::combine(x_ + unsolved, {&t.stored(unsolved, top), t.column_step}, column_major(x_ + top, step),
-                         is_lower ? n_ - bottom : top, size, {1, T(1)});
+        Algebra::combine(x_ + unsolved, {&t.stored(unsolved, top), t.column_step},
+                         column_major(x_ + top, step), is_lower ? n_ - bottom : top, size, {1, T(1)});
       }
     }
   }
 
-  static BASALT_INLINE void substitute_corner(const OperandView<T>& l, T* x, Index direction, Index size, bool has_diagonal) {
+  static BASALT_INLINE void substitute_corner(const OperandView<T>& l, T* x, Index direction, Index size,
+                                              bool has_diagonal) {
     std::array<T, step> solved{};
     BASALT_UNROLL
     for (int i = 0; i < step; ++i) {

@@ -24,7 +24,8 @@ struct ScratchLayout {
   Index copied_columns;
   Index spare;
 
-  ScratchLayout(const Problem& problem, int block) : ld(scratch_ld<T>(problem.m)), copied_columns(problem.n), spare(ld) {
+  ScratchLayout(const Problem& problem, int block)
+      : ld(scratch_ld<T>(problem.m)), copied_columns(problem.n), spare(ld) {
     const Routine routine = problem.routine;
     if (only_solves(routine)) copied_columns = 0;
     if (routine == Routine::Unmqr) copied_columns = divide_up(problem.nrhs, tasks_per_member(problem));
@@ -58,7 +59,8 @@ class Tasks {
       products_.fetch(call_.a.members.at<T>(next_bytes > 0 ? member + 1 : member), next_bytes, tile_terms());
       if (routine == Routine::Getrf || routine == Routine::Gesv) factor_lu(member);
       if (routine == Routine::Potrf || routine == Routine::Posv)
-        call_.info[member] = ColumnCholesky<T>(products_, copy_, n_).factor(stored_a<T>(call_, member), spare_);
+        call_.info[member] =
+            ColumnCholesky<T>(products_, copy_, n_).factor(stored_a<T>(call_, member), spare_);
       if (routine == Routine::Geqrf) factor_qr(member);
       if (routine == Routine::Unmqr) apply_q(member, task % strips * layout_.copied_columns);
       if (inverts(routine)) invert(member);
@@ -76,7 +78,9 @@ class Tasks {
   }
 
   /// Roughly, for the cheapest factorisation.
-  [[nodiscard]] Index tile_terms() const { return m_ / entries_per_pack<T> * n_ / 8 * std::min(m_, n_) * parts_of<T> / 16; }
+  [[nodiscard]] Index tile_terms() const {
+    return m_ / entries_per_pack<T> * n_ / 8 * std::min(m_, n_) * parts_of<T> / 16;
+  }
 
   void factor_lu(Index member) {
     const OperandView<T> a = stored_a<T>(call_, member);
@@ -113,7 +117,8 @@ class Tasks {
     const OperandView<T> c = OperandView<T>(call_.b, member).from(0, left);
     const Index columns = std::min(layout_.copied_columns, call_.problem.nrhs - left);
     Algebra::stage(c, copy_, m_, columns);
-    ColumnQr<T>(products_, m_, block_, spare_).apply(call_, {call_.a, member}, call_.tau.at<T>(member), copy_, columns);
+    ColumnQr<T>(products_, m_, block_, spare_)
+        .apply(call_, {call_.a, member}, call_.tau.at<T>(member), copy_, columns);
     move_block(operand_of(copy_), c, m_, columns);
   }
 
@@ -137,8 +142,9 @@ void run(const DenseCall& call, int block, Index first, Index end, std::byte* sc
 cpu::DenseJob plan_dense_columns(const Problem& problem, int block) {
   return with_value(problem.precision, [&]<class T>() {
     const ScratchLayout<T> layout(problem, block);
-    return cpu::DenseJob{run<T>, problem.count * tasks_per_member(problem),
-                         static_cast<std::size_t>(layout.ld * layout.copied_columns + layout.spare) * sizeof(T)};
+    return cpu::DenseJob{
+        run<T>, problem.count * tasks_per_member(problem),
+        static_cast<std::size_t>(layout.ld * layout.copied_columns + layout.spare) * sizeof(T)};
   });
 }
 

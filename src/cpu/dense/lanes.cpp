@@ -1,7 +1,7 @@
 // One member a SIMD lane, for small members. A task is a group of as many members as there are lanes.
-#include "cpu/dense/outcome.hpp"
 #include "cpu/dense/lane_algebra.hpp"
 #include "cpu/dense/lane_staging.hpp"
+#include "cpu/dense/outcome.hpp"
 #include "cpu/dense/schedules.hpp"
 
 namespace basalt {
@@ -57,7 +57,8 @@ class Groups {
 
   void run(Index first, Index end) {
     const bool has_solves = nrhs_ > 0 && routine_ != Routine::Unmqr;
-    const bool only_solves = routine_ == Routine::Getrs || routine_ == Routine::Getri || routine_ == Routine::Potrs;
+    const bool only_solves =
+        routine_ == Routine::Getrs || routine_ == Routine::Getri || routine_ == Routine::Potrs;
     const Index solve_steps = has_solves ? n_ * (divide_up(nrhs_, Algebra::block) + 1) : 0;
     for (Index task = first; task < end; ++task) {
       group_ = group_of(task);
@@ -87,8 +88,8 @@ class Groups {
     const bool has_factors = routine_ == Routine::Getrs || routine_ == Routine::Getri;
     const View a = a_.view();
     a_.load(group_);
-    const bool suspect = has_factors ? take_factors()
-                                     : Algebra::factor_lu(a.origin, a.column_step, m_, n_, pivots_, divisors_, ahead);
+    bool suspect = has_factors ? take_diagonal() : Algebra::factor_lu(a, m_, n_, pivots_, divisors_, ahead);
+    if (has_factors) suspect |= take_pivots();
     if (routine_ == Routine::Getrf || routine_ == Routine::Gesv) {
       a_.store(group_);
       store_pivots();
@@ -99,7 +100,8 @@ class Groups {
       solve_lu(ahead);
     }
     for (Index lane = 0; routine_ == Routine::Inverse && lane < group_.count; ++lane) {
-      store_determinant<T>(call_, group_.first + lane, [&](Index j) { return std::pair(diagonal(j, lane), pivot_of(j, lane)); });
+      store_determinant<T>(call_, group_.first + lane,
+                           [&](Index j) { return std::pair(diagonal(j, lane), pivot_of(j, lane)); });
     }
     conclude(suspect, [&](Index j, Index lane) {
       const Pivot pivot = has_factors ? call_.pivots.at<Pivot>(group_.first + lane)[j] : pivot_of(j, lane);
@@ -118,8 +120,8 @@ class Groups {
     }
   }
 
-  /// Loads the pivots and prepares the divisors. Returns whether any member has failed.
-  bool take_factors() {
+  /// Returns whether any is bad.
+  bool take_pivots() {
     bool has_bad_pivots = false;
     for (Index lane = 0; lane < lanes; ++lane) {
       const auto* const pivots = call_.pivots.at<Pivot>(group_.first + std::min(lane, group_.count - 1));
@@ -132,9 +134,10 @@ class Groups {
         reinterpret_cast<Real*>(pivots_ + j)[lane] = static_cast<Real>(row);
       }
     }
-    return take_diagonal() || has_bad_pivots;
+    return has_bad_pivots;
   }
 
+  /// Prepares the divisors. Returns whether any member has failed.
   [[gnu::noinline]] bool take_diagonal() {
     const View a = a_.view();
     auto failed = Reals(0) > Reals(0);
@@ -149,20 +152,16 @@ class Groups {
 
   /// A conjugated matrix is left as it is: its system is the conjugate of one without.
   void solve_lu(Ahead& ahead) {
-    const View a = a_.view();
     const View x = b_.view();
+    const bool is_plain = call_.problem.op == Op::NoTrans;
     const bool conjugates = (call_.problem.op == Op::ConjTrans) != call_.a.conjugate;
     b_.load(group_);
     b_.conjugate_if(conjugates);
-    if (call_.problem.op == Op::NoTrans) {
-      Algebra::swap_all(x, n_, nrhs_, pivots_, false);
-      Algebra::solve_lower(a, nullptr, 0, x, n_, nrhs_, ahead);
-      Algebra::solve_upper(a, divisors_, x, n_, nrhs_, ahead);
-    } else {
-      Algebra::solve_lower(a.transposed(), divisors_, 1, x, n_, nrhs_, ahead);
-      Algebra::solve_upper(a.transposed(), nullptr, x, n_, nrhs_, ahead);
-      Algebra::swap_all(x, n_, nrhs_, pivots_, true);
-    }
+    if (is_plain) Algebra::swap(x, n_, nrhs_, pivots_, {0, n_ - 1});
+    const View a = is_plain ? a_.view() : a_.view().transposed();
+    Algebra::solve_lower(a, is_plain ? nullptr : divisors_, x, n_, nrhs_, ahead);
+    Algebra::solve_upper(a, is_plain ? divisors_ : nullptr, x, n_, nrhs_, ahead);
+    if (!is_plain) Algebra::swap(x, n_, nrhs_, pivots_, {0, n_ - 1}, true);
     b_.conjugate_if(conjugates);
     b_.store(group_);
   }
@@ -177,9 +176,10 @@ class Groups {
         for (Index i = 0; i < n_; ++i) x.stored(i, j) = zero<V>();
         x.stored(first + j, j) = V(Reals(1));
       }
-      Algebra::solve_lower(a.from(first, first), divisors_ + first, 1, x.from(first, 0), n_ - first, columns, ahead);
+      Algebra::solve_lower(a.from(first, first), divisors_ + first, x.from(first, 0), n_ - first, columns,
+                           ahead);
       Algebra::solve_upper(a, nullptr, x, n_, columns, ahead);
-      Algebra::swap_all(x, n_, columns, pivots_, true);
+      Algebra::swap(x, n_, columns, pivots_, {0, n_ - 1}, true);
     }
     b_.store(group_);
   }
@@ -197,7 +197,7 @@ class Groups {
     if (nrhs_ > 0) {
       b_.load(group_);
       b_.conjugate_if(call_.a.conjugate);
-      Algebra::solve_lower(a, divisors_, 1, b_.view(), n_, nrhs_, ahead);
+      Algebra::solve_lower(a, divisors_, b_.view(), n_, nrhs_, ahead);
       b_.conjugate_if(true);
       Algebra::solve_upper(a.transposed(), divisors_, b_.view(), n_, nrhs_, ahead);
       b_.conjugate_if(!call_.a.conjugate);
@@ -219,7 +219,9 @@ class Groups {
     routine_ == Routine::Unmqr ? apply_q(ahead) : form_q(ahead);
   }
 
-  [[nodiscard]] BASALT_INLINE V tau_of(Index j) const { return tau_to_apply(call_, tau_.view().stored(j, 0)); }
+  [[nodiscard]] BASALT_INLINE V tau_of(Index j) const {
+    return tau_to_apply(call_, tau_.view().stored(j, 0));
+  }
 
   void apply_q(Ahead& ahead) {
     a_.conjugate_if(call_.a.conjugate);
@@ -257,7 +259,8 @@ class Groups {
       if (suspect) [[unlikely]] {
         for (Index j = 0; j < steps_; ++j) info = first_failure(info, outcome(j, lane));
         if (info != 0 && nrhs_ > 0)
-          spoil(OperandView<T>(routine_ == Routine::Getri ? call_.a : call_.b, group_.first + lane), m_, nrhs_);
+          spoil(OperandView<T>(routine_ == Routine::Getri ? call_.a : call_.b, group_.first + lane), m_,
+                nrhs_);
       }
       if (call_.info != nullptr) call_.info[group_.first + lane] = info;
     }

@@ -9,8 +9,8 @@ inline namespace BASALT_TARGET {
 
 /// Makes swaps `first` to `end` in some columns of a matrix with m rows.
 template <class T>
-[[gnu::noinline]] void exchange_rows(const OperandView<T>& matrix, Index m, Index columns, const Pivot* pivots,
-                                     Index first, Index end, bool backwards = false) {
+[[gnu::noinline]] void exchange_rows(const OperandView<T>& matrix, Index m, Index columns,
+                                     const Pivot* pivots, Index first, Index end, bool backwards = false) {
   const OperandView<T> b = matrix;
   const auto for_each_swap = [&](const auto& swap) BASALT_INLINE_LAMBDA {
     const Index step = backwards ? -1 : 1;

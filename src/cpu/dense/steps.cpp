@@ -19,7 +19,8 @@ void run(const DenseCall& call, int /*block*/, Index first, Index end, std::byte
     if constexpr (Kind == Step::Copy) {
       move_block(stored_a<T>(call, share.member).from(0, share.first), b, problem.m, columns);
     } else {
-      exchange_rows(b, problem.m, columns, call.pivots.at<Pivot>(share.member), 0, problem.k, Kind == Step::SwapBack);
+      exchange_rows(b, problem.m, columns, call.pivots.at<Pivot>(share.member), 0, problem.k,
+                    Kind == Step::SwapBack);
     }
     task += tasks;
   }

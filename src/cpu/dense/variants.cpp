@@ -70,14 +70,14 @@ bool supports_dense(const Problem& problem, const Variant& variant) {
 void run_dense(const DensePlanners& planners, const DenseCall& call, const Variant& variant, int threads) {
   const Problem& problem = call.problem;
   if (variant.kernel != "general") {
-    const DenseJob job = (variant.kernel == "dense_lanes" ? planners.lanes : planners.columns)(problem, variant.block);
+    const DenseJob job =
+        (variant.kernel == "dense_lanes" ? planners.lanes : planners.columns)(problem, variant.block);
     if (run_job(job, call, variant.block, is_worth_threads(problem, problem.n / 8 + 1) ? threads : 1)) return;
     if (!has_general_dense_kernel(problem.routine)) refuse_workspace(job.scratch_bytes);
   }
   // The general kernel needs no scratch.
-  const auto job = with_value(problem.precision, [&]<class T>() {
-    return DenseJob{run_general<T>, ColumnShare::tasks(problem)};
-  });
+  const auto job = with_value(
+      problem.precision, [&]<class T>() { return DenseJob{run_general<T>, ColumnShare::tasks(problem)}; });
   std::ignore = run_job(job, call, variant.block, is_worth_threads(problem, problem.n) ? threads : 1);
 }
 
