@@ -40,11 +40,17 @@ struct Householder {
   static BASALT_INLINE Householder of(V alpha, Real tail, const Squares& squares_of_x,
                                       const InAnyLane& in_any_lane) {
     const Real squares = squared_modulus(alpha) + tail;
-    if (in_any_lane(SquaresScale<Real>::is_unusual(squares))) [[unlikely]] {
-      const Real scale = SquaresScale<Real>::scale_for(squares);
-      return rescaled(alpha, squares_of_x(scale), scale);
+    const auto is_unusual = SquaresScale<Real>::is_unusual(squares);
+    Real scale(1);
+    Real inverse_scale(1);
+    if (in_any_lane(is_unusual)) [[unlikely]] {
+      scale = SquaresScale<Real>::scale_for(squares);
+      inverse_scale = Real(1) / scale;
+      tail = select(is_unusual, squares_of_x(scale), tail);
     }
-    return rescaled(alpha, tail, Real(1));
+    // One call for both cases: two copies may fuse products differently, and a neighbour would show in the
+    // bits.
+    return rescaled(alpha, tail, scale, inverse_scale);
   }
 
   template <class Squares>
@@ -54,13 +60,13 @@ struct Householder {
   }
 
  private:
-  static BASALT_INLINE Householder rescaled(V given, Real tail, Real scale) {
+  static BASALT_INLINE Householder rescaled(V given, Real tail, Real scale, Real inverse_scale) {
     const V alpha = given * scale;
     const auto is_identity = tail + absolute(imaginary(alpha)) == Real(0);
     const Real norm = select(is_identity, Real(1), square_root(squared_modulus(alpha) + tail));
     const Real beta = select(real(alpha) < Real(0), norm, Real(0) - norm);
     const V difference = alpha - V(beta);
-    return {select(is_identity, given, V(beta / scale)),
+    return {select(is_identity, given, V(beta * inverse_scale)),
             select(is_identity, zero<V>(), difference * (Real(0) - one_over(beta))),
             {scale, select(is_identity, zero<V>(), Divisor<V>::plain(difference).reciprocal)}};
   }
