@@ -42,7 +42,7 @@ inline namespace BASALT_TARGET {
 
 /// A warp as a team.
 struct Warp {
-  static BASALT_DEVICE int rank() { return Thread::rank() % warp_size; }
+  static BASALT_DEVICE int rank() { return Thread::rank() & (warp_size - 1); }
   static BASALT_DEVICE int size() { return warp_size; }
   static BASALT_DEVICE void sync() { Thread::sync_warp(); }
 

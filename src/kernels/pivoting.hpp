@@ -23,12 +23,14 @@ struct PivotSearch {
     return leads;
   }
 
-  /// Joins two searches over interleaved rows.
-  static BASALT_INLINE PivotSearch merge(PivotSearch a, PivotSearch b) {
-    const PivotSearch earlier = a.row < b.row ? a : b;
-    const PivotSearch later = a.row < b.row ? b : a;
-    return later.largest > earlier.largest ? later : earlier;
+  /// Which of two searches over interleaved rows wins.
+  static BASALT_INLINE bool beats(PivotSearch a, PivotSearch b) {
+    const bool is_larger = a.largest > b.largest;
+    const bool is_smaller = b.largest > a.largest;
+    return select(a.row < b.row, !is_smaller, is_larger);
   }
+
+  static BASALT_INLINE PivotSearch merge(PivotSearch a, PivotSearch b) { return beats(a, b) ? a : b; }
 };
 
 }  // namespace BASALT_TARGET

@@ -15,28 +15,35 @@ constexpr Variant left(int threads) { return {.kernel = "left", .threads = threa
 constexpr Variant vector{.kernel = "vector"};
 
 using enum Routine;
+constexpr Routines lu{Getrf, Gesv, Inverse};
 
 // clang-format off
 constexpr std::array rules{
-    Rule{.routines = {Gesv, Posv}, .nrhs = from(3), .variant = split},
+    Rule{.routines = {Gesv, Posv}, .nrhs = from(5), .variant = split},
     Rule{.variant = lanes(4, 1)},
+    Rule{.routines = lu, .n = from(6), .variant = lanes(8, 1)},
     Rule{.variant = lanes(4, 2)},
     Rule{.variant = lanes(4, 3)},
+    Rule{.routines = lu, .precisions = "z", .variant = lanes(16, 1)},
     Rule{.variant = lanes(8, 2)},
-    Rule{.variant = lanes(8, 3)},
-    Rule{.variant = lanes(16, 2)},
+    Rule{.routines = {Potrf, Posv, Geqrf}, .variant = lanes(16, 2)},
     Rule{.variant = lanes(32, 1)},
+    Rule{.variant = lanes(32, 2)},
 
     Rule{.nrhs = up_to(4), .variant = vector},
     Rule{.m = up_to(16), .variant = vector},
 
-    Rule{.n = up_to(64), .variant = left(32)},
-    Rule{.n = up_to(128), .variant = left(64)},
-    Rule{.n = up_to(512), .variant = left(128)},
+    Rule{.n = up_to(96), .variant = left(32)},
+    Rule{.n = up_to(160), .variant = left(64)},
+    Rule{.n = up_to(400), .variant = left(128)},
     Rule{.routines = {Potrf}, .variant = halving(128)},
 
     Rule{.routines = {Inverse}, .n = from(400), .variant = split},
-    Rule{.m = up_to(48), .variant = block(2)},
+    Rule{.routines = {Inverse}, .precisions = "z", .n = from(256), .count = up_to(64), .variant = split},
+    Rule{.routines = {Getrf}, .m = up_to(65), .variant = block(2)},
+    Rule{.routines = {Geqrf}, .m = up_to(112), .variant = block(4)},
+    Rule{.routines = {Geqrf}, .n = up_to(40), .variant = block(4)},
+    Rule{.routines = {Geqrf}, .m = up_to(192), .variant = block(2)},
     Rule{.variant = block(1)},
     Rule{.variant = halving(128)},
     Rule{.n = from(65), .variant = panels(64)},

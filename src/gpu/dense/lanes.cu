@@ -15,7 +15,8 @@ namespace {
 template <class T, Routine Served, int Size, int Rows>
 class LanesKernel {
   using Jobs = LaneJobs<Size>;
-  static constexpr int width = Size * Rows;
+  static constexpr int height = Size * Rows;
+  static constexpr int width = LaneClass{Size, Rows}.width(sizeof(T));
   using Panel = RowPanel<T, Rows, width>;
 
  public:
@@ -65,13 +66,13 @@ class LanesKernel {
     int rows;
   };
 
-  static constexpr int passed_column = width + Panel::chunk;
+  static constexpr int passed_column = height + Panel::chunk;
 
   /// An odd multiple of `Size` keeps the teams of a warp in different banks.
   static constexpr int scratch_entries(int n) {
-    if (Served == Routine::Getrf) return (Rows * n | 1) * Size;
+    if (Served == Routine::Getrf) return (Rows * (n + 1) | 1) * Size;
     if (Served == Routine::Potrf) return (ceil_div(2 * passed_column, Size) | 1) * Size;
-    return Served == Routine::Inverse ? width : 0;
+    return Served == Routine::Inverse ? height : 0;
   }
 
   [[nodiscard]] BASALT_DEVICE Info factor(const Member& own) const {
@@ -85,17 +86,28 @@ class LanesKernel {
     }
   }
 
+  /// The row of A that lies in each place after the swaps.
+  static BASALT_DEVICE const int* share_origins(const Member& own, const std::array<int, Rows>& position) {
+    int* const origins = reinterpret_cast<int*>(own.shared);
+    Panel::for_each_row([&](int r) { origins[position[r]] = own.team.row(r); });
+    own.team.sync();
+    return origins;
+  }
+
   [[nodiscard]] BASALT_DEVICE Info factor_lu(const Member& own) const {
-    T* const finished = own.shared + own.team.rank();
+    T* const finished = own.shared + height;
     PanelElimination<T, Rows, width> elimination(own.team, own.rows);
     elimination.factor(own.team, own.panel, n_,
-                       [&](int r, int k, T entry) { finished[k * width + r * Size] = entry; });
+                       [&](int r, int k, T entry) { finished[k * height + own.team.row(r)] = entry; });
+    // With several rows a lane, only stores in the rows' new order fill whole sectors.
+    const int* const origins = Rows > 1 ? share_origins(own, elimination.position) : nullptr;
     Panel::for_each_row([&](int r) {
-      const int row = elimination.position[r];
+      if (const int row = elimination.position[r]; row < std::min(own.rows, n_))
+        call_.pivots.at<Pivot>(own.number)[row] = elimination.swapped_from[r] + 1;
+      const int row = Rows > 1 ? own.team.row(r) : elimination.position[r];
       if (row >= own.rows) return;
-      if (row < n_) call_.pivots.at<Pivot>(own.number)[row] = elimination.swapped_from[r] + 1;
-      Panel::for_each_in_row(own.a, row, n_,
-                             [&](int c, T& entry) { entry = finished[c * width + r * Size]; });
+      const T* const from = finished + (Rows > 1 ? origins[row] : own.team.row(r));
+      Panel::for_each_in_row(own.a, row, n_, [&](int c, T& entry) { entry = from[c * height]; });
     });
     return elimination.info;
   }
@@ -109,9 +121,7 @@ class LanesKernel {
     if (wants_determinant)
       determinant.store(own.team, call_, own.number, own.rows > 0 && own.team.rank() == 0);
 
-    int* const origins = reinterpret_cast<int*>(own.shared);
-    Panel::for_each_row([&](int r) { origins[elimination.position[r]] = own.team.row(r); });
-    own.team.sync();
+    const int* const origins = share_origins(own, elimination.position);
     T* const inverse = call_.b.members.at<T>(own.number);
     Panel::for_each_column(0, n_, [&](int c) {
       if (c < width - n_) return;
@@ -160,7 +170,7 @@ std::optional<DensePlan> plan(const Problem& problem, const Variant& variant) {
   std::optional<DensePlan> found;
   const auto try_class = [&]<std::size_t Number>() {
     constexpr LaneClass shape = lane_classes[Number];
-    if constexpr (shape.fits_registers(sizeof(T))) {
+    if constexpr (shape.suits(sizeof(T))) {
       if (!found) found = first_dense_plan<LanesKernel<T, Served, shape.lanes, shape.rows>>(problem, variant);
     }
   };

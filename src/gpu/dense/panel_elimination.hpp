@@ -27,20 +27,19 @@ class PanelElimination {
   /// Hands each entry of L and U to `finish(r, column, entry)`.
   template <class Team, class Finish>
   BASALT_DEVICE void factor(const Team& team, Panel& panel, int columns, const Finish& finish) {
-    BASALT_NO_UNROLL
-    for (int k = 0; k < columns; ++k) {
+    for_each_step<Team>(columns, [&](int k) {
       const Choice choice = choose(team, panel, k);
       const int live = team.has_rows() && k < rows_ ? columns - k : 0;
       const auto pivot_row = team.pivot_row(panel, choice.r, choice.pivot, live, 0);
-      if (!team.has_rows()) continue;
+      if (!team.has_rows()) return;
       std::array<T, Rows> multipliers;
       Panel::for_each_row([&](int r) {
         const bool is_below = position[r] > k;
         multipliers[r] = select(is_below, choice.pivot.chosen.divisor.divide(panel.entries[r][0]), zero<T>());
         finish(r, k, select(is_below, multipliers[r], panel.entries[r][0]));
       });
-      panel.advance(multipliers, columns - k, 0, pivot_row);
-    }
+      panel.advance(multipliers, is_unrolled<Team> ? Width - k : columns - k, 0, pivot_row);
+    });
   }
 
   /// Gauss-Jordan steps on the diagonal from row `first` on. They leave, in the panel's last `columns`
@@ -84,6 +83,24 @@ class PanelElimination {
     int r;
   };
 
+  /// The smallest real members are bound by instructions, and unrolled steps drop those of dead columns.
+  template <class Team>
+  static constexpr bool is_unrolled = Team::lanes <= 16 && Width <= 16 && !is_complex<T>;
+
+  template <class Team, class Step>
+  static BASALT_DEVICE void for_each_step(int steps, const Step& step) {
+    if constexpr (is_unrolled<Team>) {
+      BASALT_UNROLL
+      for (int k = 0; k < Width; ++k) {
+        if (k == steps) return;
+        step(k);
+      }
+    } else {
+      BASALT_NO_UNROLL
+      for (int k = 0; k < steps; ++k) step(k);
+    }
+  }
+
   template <class Team>
   BASALT_DEVICE Choice choose(const Team& team, const Panel& panel, int diagonal) {
     using Search = PivotSearch<T>;
@@ -92,10 +109,8 @@ class PanelElimination {
     Panel::for_each_row([&](int r) {
       const Candidate<T> other{panel.entries[r][0], position[r],
                                position[r] >= diagonal && position[r] < rows_};
-      const bool leads =
-          r == 0 || (other.exists &&
-                     (!own.exists ||
-                      Search::merge({own.value, own.order}, {other.value, other.order}).row == other.order));
+      const bool wins = Search::beats({other.value, other.order}, {own.value, own.order});
+      const bool leads = r == 0 || select(own.exists, select(other.exists, wins, false), other.exists);
       own = {select(leads, other.value, own.value), select(leads, other.order, own.order),
              own.exists || other.exists};
       own_r = select(leads, r, own_r);

@@ -1,6 +1,7 @@
 // The GPU schedules of the dense routines. Each gives no plan for a problem that it cannot run.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -35,21 +36,28 @@ std::optional<DensePlan> plan_block_qr(const Problem& problem, const Variant& va
 /// A block of `threads` a member.
 std::optional<DensePlan> plan_block_cholesky(const Problem& problem, const Variant& variant);
 
-/// A size class of the lanes, for orders up to lanes * rows. More rows a lane share each shuffle.
+/// A size class of the lanes. More rows a lane share each shuffle.
 struct LaneClass {
   int lanes;
   int rows;
 
-  [[nodiscard]] constexpr bool fits_registers(int element_bytes) const {
-    return lanes * rows * rows * element_bytes <= 576;
+  /// The largest order: as many columns as rows, or as the registers hold.
+  [[nodiscard]] constexpr int width(int element_bytes) const {
+    constexpr int register_bytes = 640;
+    return std::min(lanes * rows, register_bytes / (rows * element_bytes) / 8 * 8);
+  }
+
+  /// Whether the registers leave a use for the last row of a lane.
+  [[nodiscard]] constexpr bool suits(int element_bytes) const {
+    return width(element_bytes) > lanes * (rows - 1);
   }
 };
 
 #ifdef BASALT_MINIMAL_KERNELS
 inline constexpr std::array lane_classes{LaneClass{8, 2}};
 #else
-inline constexpr std::array<LaneClass, 9> lane_classes{
-    {{4, 1}, {4, 2}, {8, 1}, {4, 3}, {8, 2}, {16, 1}, {8, 3}, {16, 2}, {32, 1}}};
+inline constexpr std::array<LaneClass, 10> lane_classes{
+    {{4, 1}, {4, 2}, {8, 1}, {4, 3}, {8, 2}, {16, 1}, {8, 3}, {16, 2}, {32, 1}, {32, 2}}};
 #endif
 
 /// Plans the first of the kernels that takes the problem.
