@@ -28,11 +28,19 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
   endif()
 endif()
+# nvcc refuses GCC 16. The older the host compiler, the more toolkits take it.
+if(NOT DEFINED CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
+  find_program(BASALT_CUDA_HOST_COMPILER NAMES g++-12 g++-13 g++-14 g++-15)
+  if(BASALT_CUDA_HOST_COMPILER)
+    set(CMAKE_CUDA_HOST_COMPILER ${BASALT_CUDA_HOST_COMPILER})
+  endif()
+endif()
 enable_language(CUDA)
+# The host compiler's folders would put its older C++ library ahead of the project's.
+set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "")
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+# The newest standard that nvcc 13.0 has.
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-# CMake learnt this flag in 3.25.2, and Debian 12 has 3.25.1.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 message(STATUS "Basalt: building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -54,9 +54,18 @@ if(BASALT_OFFLOAD_ARCHITECTURES MATCHES "^sm_")
   list(APPEND offload_flags --cuda-path=${BASALT_OFFLOAD_CUDA_PATH} -Wno-unknown-cuda-version)
 endif()
 
+# Left alone, clang takes the C++ library of the distribution's GCC, which may be older than the project's.
+set(clang_flags -fopenmp)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE libgcc
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  cmake_path(GET libgcc PARENT_PATH gcc_directory)
+  list(APPEND clang_flags --gcc-install-dir=${gcc_directory})
+endif()
+
 # Has clang compile and link a target, with LLVM's OpenMP and, unless HOST_ONLY is given, with offload.
 function(basalt_build_with_clang target)
-  set(launcher ${PROJECT_SOURCE_DIR}/cmake/use-compiler.sh ${BASALT_CLANG} -fopenmp)
+  set(launcher ${PROJECT_SOURCE_DIR}/cmake/use-compiler.sh ${BASALT_CLANG} ${clang_flags})
   if(NOT "HOST_ONLY" IN_LIST ARGN)
     list(APPEND launcher ${offload_flags})
     # libomp has an omp_get_num_devices too, which may pass the question on to GCC's runtime.

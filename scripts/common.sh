@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
-build_packages=(g++ cmake ninja-build ccache libfmt-dev
+build_packages=(ninja-build ccache libfmt-dev
   libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev)
 test_packages=(libgtest-dev libboost-context-dev pkgconf qemu-user)
 # shellcheck disable=SC2034  # for the scripts that source this one

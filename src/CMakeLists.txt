@@ -6,7 +6,8 @@ add_library(basalt SHARED
   batch/dense_request.cpp batch/devices.cpp batch/variants.cpp
   batch/composed/cholesky.cpp batch/composed/composer.cpp batch/composed/lu.cpp batch/composed/qr.cpp)
 add_library(basalt::basalt ALIAS basalt)
-target_compile_features(basalt PUBLIC cxx_std_20)
+# The public headers are C++20, so that nvcc can compile callers.
+target_compile_features(basalt INTERFACE cxx_std_20)
 target_include_directories(basalt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(basalt PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt)
 set_target_properties(basalt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

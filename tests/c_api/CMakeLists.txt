@@ -1,7 +1,6 @@
 find_package(Threads REQUIRED)
 
 add_executable(basalt-c-tests blas_test.c c_api_test.c dense_test.c support.c)
-set_target_properties(basalt-c-tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(basalt-c-tests PRIVATE basalt::basalt basalt_warnings Threads::Threads m)
 
 foreach(device cpu cuda openmp)

@@ -27,7 +27,7 @@ consume() {
   expect_solution ./consumer
 }
 
-consume C "$examples/first_solve.c" "$CC" "$CFLAGS -std=c99"
+consume C "$examples/first_solve.c" "$CC" "$CFLAGS -std=c23"
 consume CXX "$examples/first_solve.cpp" "$CXX" "$CXXFLAGS -std=c++20"
 
 cp -r "$here/qmcpack" .

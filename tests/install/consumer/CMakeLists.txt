@@ -1,5 +1,5 @@
 # A user's project in one LANGUAGE, which takes Basalt from a prefix or from the source tree BASALT_TREE.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES ${LANGUAGE})
 
 if(BASALT_TREE)
