@@ -94,7 +94,7 @@ class Benchmark {
     if (!options_.variants) return {chosen_variant(rig_->queue(), problem)};
     std::vector<Variant> found = variants(rig_->queue(), problem);
     std::erase_if(found, [&](const Variant& variant) {
-      return !options_.kernels.empty() && std::ranges::count(options_.kernels, variant.kernel) == 0;
+      return !options_.kernels.empty() && !std::ranges::contains(options_.kernels, variant.kernel);
     });
     return found;
   }

@@ -11,7 +11,7 @@ namespace basalt::bench {
 
 template <class Letter>
 void set_letter(Letter& argument, char letter, std::string_view allowed) {
-  if (allowed.find(letter) == std::string_view::npos) {
+  if (!allowed.contains(letter)) {
     throw std::invalid_argument(fmt::format("the letter '{}' must be one of '{}'", letter, allowed));
   }
   argument = static_cast<Letter>(std::toupper(letter));

@@ -11,7 +11,7 @@ static double b[COUNT][N];
 static int32_t ipiv[COUNT][N];
 static int32_t info[COUNT];
 
-int main(void) {
+int main() {
   /* Each member is the second-difference matrix, in LAPACK's band storage. */
   for (int member = 0; member < COUNT; ++member) {
     for (int j = 0; j < N; ++j) {
@@ -20,7 +20,7 @@ int main(void) {
     }
   }
 
-  basalt_queue queue = NULL;
+  basalt_queue queue = nullptr;
   if (basalt_queue_create_cpu(0, &queue) != 0 ||
       basalt_dgbsv_strided(queue, N, KL, KU, 1, ab[0][0], LDAB, (int64_t)LDAB * N, ipiv[0], N, b[0], N, N,
                            info, COUNT) != 0) {

@@ -46,7 +46,7 @@ bool run(std::string_view way, const Case& row, const Queue& memory, Blas blas) 
 bool run_graph([[maybe_unused]] const Case& row) {
 #ifdef BASALT_HAS_CUDA
   static const bool has_gpu =
-      std::ranges::count(basalt::devices(), basalt::DeviceKind::Cuda, &basalt::Device::kind) > 0;
+      std::ranges::contains(basalt::devices(), basalt::DeviceKind::Cuda, &basalt::Device::kind);
   if (!has_gpu) return true;
   OnQueue<double> blas{Queue::cuda(), row.count, false};
   Walkers walkers(blas.queue, row.walker, row.count);

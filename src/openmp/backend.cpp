@@ -48,7 +48,7 @@ Device identify(int device) {
   bool has_kernels = architectures.starts_with("gfx");
   if (gpu) {
     found = openmp::describe_nvidia_gpu(*gpu);
-    has_kernels = (architectures + ",").find(found.architecture + ",") != std::string::npos;
+    has_kernels = (architectures + ",").contains(found.architecture + ",");
   } else if (is_in_host_memory && !offload().is_for_gpus()) {
     found = Queue::cpu().device();
     found.architecture = architectures;

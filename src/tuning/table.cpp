@@ -3,13 +3,14 @@
 #include <basalt/error.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace basalt::tuning {
 namespace {
 
 template <class Letter>
 bool lists(std::string_view letters, Letter letter) {
-  return std::ranges::find(letters, static_cast<char>(letter)) != letters.end();
+  return letters.contains(std::to_underlying(letter));
 }
 
 bool matches(const Rule& rule, const Problem& problem) {

@@ -31,7 +31,7 @@ TEST_P(BandIsolation, CornersAndFillInRowsDoNotMatter) {
     for (const Call call : band_calls) {
       const BandJob with_nans = job_for(call, random_systems(call, shape, 1, 2));
       BandJob with_numbers = with_nans;
-      for (double junk = 0; BandSystem & member : with_numbers.members) {
+      for (double junk = 0; BandSystem& member : with_numbers.members) {
         std::ranges::replace_if(member.ab.entries(), [](Number x) { return std::isnan(x.real()); }, junk);
         junk = 1e30;
       }

@@ -71,7 +71,7 @@ BASALT_SUITE(BandHostMisuse, MisuseTest, "cpu");
 TEST_P(BandMisuse, IsNamedAndWritesNothing) {
   for (const Routine routine : {Routine::Gbtrf, Routine::Gbtrs, Routine::Gbsv}) {
     for (const Misuse& misuse : misuses) {
-      if (misuse.routines.find(to_string(routine)) != std::string_view::npos) expect_refusal(routine, misuse);
+      if (misuse.routines.contains(to_string(routine))) expect_refusal(routine, misuse);
       if (HasFailure()) return;
     }
   }
@@ -110,7 +110,7 @@ TEST_P(BandHostMisuse, AShuffledOutputIsRefusedOnlyForARepeat) {
   solve();
   shuffled[900] = shuffled[17];
   const std::string message = error_from(solve).what();
-  EXPECT_NE(message.find("members 17 and 900"), std::string::npos) << message;
+  EXPECT_TRUE(message.contains("members 17 and 900")) << message;
   EXPECT_EQ(b, std::vector<double>(count, 3));
 }
 

@@ -55,7 +55,7 @@ class HostTest : public BlasTest {
     for_each_variant(unfenced.problem(), job.describe(), [&](const Queue& queue) {
       packed.upload();
       BlasArguments arguments = unfenced;
-      for (std::size_t i = 0; OperandArgument * operand : {&arguments.a, &arguments.b, &arguments.c}) {
+      for (std::size_t i = 0; OperandArgument* operand : {&arguments.a, &arguments.b, &arguments.c}) {
         operand->array.base = fenced_.at(i++).hold(operand->array.base, bytes(*operand), place, half_element);
       }
       arguments.call(queue);

@@ -105,8 +105,7 @@ BASALT_SUITE(BlasHostMisuse, BlasMisuseTest, "cpu");
 TEST_P(BlasMisuse, IsNamedAndWritesNothing) {
   for (const Routine routine : blas_routines) {
     for (const Misuse& misuse : misuses) {
-      if (misuse.routines.find(fmt::format("{} ", to_string(routine))) != std::string_view::npos)
-        expect_refusal(routine, misuse);
+      if (misuse.routines.contains(fmt::format("{} ", to_string(routine)))) expect_refusal(routine, misuse);
       if (HasFailure()) return;
     }
   }

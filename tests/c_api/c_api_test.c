@@ -78,14 +78,13 @@ static double complex right_hand_side(char trans, double complex unit, int membe
       fill_##p(q, "NTC"[op], x);                                                                            \
       EXPECT(basalt_##p##gbtrf_strided(q, n, n, kl, ku, x->ab[0], ldab, stride_ab, x->ipiv[0], stride_ipiv, \
                                        x->info, count) == 0);                                               \
-      EXPECT(basalt_##p##gbtrs_strided(q, "NTC"[op], n, kl, ku, 1, x -> ab[0], ldab, stride_ab,             \
-                                       x -> ipiv[0], stride_ipiv, x -> b[0], ldb, stride_b, x -> info,      \
-                                       count) == 0);                                                        \
+      EXPECT(basalt_##p##gbtrs_strided(q, "NTC"[op], n, kl, ku, 1, x->ab[0], ldab, stride_ab, x->ipiv[0],   \
+                                       stride_ipiv, x->b[0], ldb, stride_b, x->info, count) == 0);          \
       EXPECT(is_solved_##p(q, x));                                                                          \
       fill_##p(q, "NTC"[op], x);                                                                            \
       EXPECT(basalt_##p##gbtrf_batched(q, n, n, kl, ku, x->ab_of, ldab, x->ipiv_of, x->info, count) == 0);  \
-      EXPECT(basalt_##p##gbtrs_batched(q, "ntc"[op], n, kl, ku, 1, (const T* const*)x -> ab_of, ldab,       \
-                                       (const int32_t* const*)x -> ipiv_of, x -> b_of, ldb, NULL,           \
+      EXPECT(basalt_##p##gbtrs_batched(q, "ntc"[op], n, kl, ku, 1, (const T* const*)x->ab_of, ldab,         \
+                                       (const int32_t* const*)x->ipiv_of, x->b_of, ldb, nullptr,            \
                                        count) == 0);                                                        \
       EXPECT(is_solved_##p(q, x));                                                                          \
     }                                                                                                       \
@@ -115,53 +114,55 @@ static void test_bad_arguments(basalt_queue q) {
   fill_d(q, 'N', x);
   for (int bad = 1; bad <= 15; ++bad) EXPECT(spoilt_gbsv_strided(bad, q, x) == -bad);
   for (int bad = 1; bad <= 10; ++bad) EXPECT(spoilt_gbtrf_batched(bad, q, x) == -bad);
-  EXPECT(basalt_dgbtrs_batched(q, 'x', n, kl, ku, 1, NULL, ldab, NULL, NULL, ldb, NULL, count) == -2);
-  EXPECT(strstr(basalt_last_error(), "gbtrs: trans") != NULL);
+  EXPECT(basalt_dgbtrs_batched(q, 'x', n, kl, ku, 1, nullptr, ldab, nullptr, nullptr, ldb, nullptr, count) ==
+         -2);
+  EXPECT(strstr(basalt_last_error(), "gbtrs: trans") != nullptr);
   EXPECT(spoilt_gbsv_strided(0, q, x) == 0 && is_solved_d(q, x));
   EXPECT(basalt_free(q, x) == BASALT_SUCCESS);
 }
 
 static void test_queue_functions(basalt_queue q) {
   basalt_queue other = q;
-  EXPECT(basalt_queue_create_cpu(-1, &other) == -1 && other == NULL);
-  EXPECT(basalt_queue_create_cpu(1, NULL) == -2);
-  EXPECT(basalt_queue_create_cuda(0, NULL, NULL) == -3);
-  EXPECT(basalt_queue_sync(NULL) == -1);
-  EXPECT(basalt_queue_destroy(NULL) == BASALT_SUCCESS);
+  EXPECT(basalt_queue_create_cpu(-1, &other) == -1 && other == nullptr);
+  EXPECT(basalt_queue_create_cpu(1, nullptr) == -2);
+  EXPECT(basalt_queue_create_cuda(0, nullptr, nullptr) == -3);
+  EXPECT(basalt_queue_sync(nullptr) == -1);
+  EXPECT(basalt_queue_destroy(nullptr) == BASALT_SUCCESS);
 
   void* memory = q;
-  EXPECT(basalt_allocate(q, -1, &memory) == -2 && memory == NULL);
-  EXPECT(basalt_allocate(q, 8, NULL) == -3);
+  EXPECT(basalt_allocate(q, -1, &memory) == -2 && memory == nullptr);
+  EXPECT(basalt_allocate(q, 8, nullptr) == -3);
   EXPECT(basalt_allocate(q, INT64_MAX / 2, &memory) == BASALT_ERROR_OUT_OF_MEMORY);
-  EXPECT(basalt_free(q, NULL) == BASALT_SUCCESS);
-  EXPECT(basalt_copy(q, "text", NULL, 4) == -3);
+  EXPECT(basalt_free(q, nullptr) == BASALT_SUCCESS);
+  EXPECT(basalt_copy(q, "text", nullptr, 4) == -3);
 }
 
 static void* fail_on_another_thread(void* unused) {
   EXPECT(strcmp(basalt_last_error(), "") == 0);
-  EXPECT(basalt_queue_sync(NULL) == -1);
+  EXPECT(basalt_queue_sync(nullptr) == -1);
   return unused;
 }
 
 static void test_last_error_is_per_thread(void) {
-  basalt_queue queue = NULL;
+  basalt_queue queue = nullptr;
   EXPECT(basalt_queue_create_cpu(-5, &queue) == -1);
   pthread_t thread = {0};
-  EXPECT(pthread_create(&thread, NULL, fail_on_another_thread, NULL) == 0 && pthread_join(thread, NULL) == 0);
-  EXPECT(strstr(basalt_last_error(), "threads = -5") != NULL);
+  EXPECT(pthread_create(&thread, nullptr, fail_on_another_thread, nullptr) == 0 &&
+         pthread_join(thread, nullptr) == 0);
+  EXPECT(strstr(basalt_last_error(), "threads = -5") != nullptr);
 }
 
 int main(int argc, char** argv) {
   const int on_cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
   const int on_openmp = argc > 1 && strcmp(argv[1], "openmp") == 0;
-  basalt_queue queue = NULL;
-  const int status = on_cuda     ? basalt_queue_create_cuda(0, NULL, &queue)
+  basalt_queue queue = nullptr;
+  const int status = on_cuda     ? basalt_queue_create_cuda(0, nullptr, &queue)
                      : on_openmp ? basalt_queue_create_openmp(-1, &queue)
                                  : basalt_queue_create_cpu(0, &queue);
   if (status != BASALT_SUCCESS) {
     puts(basalt_last_error());
     const int may_skip = (on_cuda || on_openmp) && status == BASALT_ERROR_UNAVAILABLE &&
-                         getenv(on_cuda ? "BASALT_REQUIRE_CUDA" : "BASALT_REQUIRE_OPENMP") == NULL;
+                         getenv(on_cuda ? "BASALT_REQUIRE_CUDA" : "BASALT_REQUIRE_OPENMP") == nullptr;
     return may_skip ? skipped : EXIT_FAILURE;
   }
   test_s(queue);

@@ -78,8 +78,8 @@ static int is_near(Number found, Number wanted) { return cabs(found - wanted) < 
   static void fill_##p(basalt_queue q, Arrays_##p* x, Entry* a, Entry* b) {                             \
     for (member = 0; member < count; ++member) {                                                        \
       for (int e = 0; e < m * m; ++e) {                                                                 \
-        if (a != NULL) host_##p.a[member][e % m + e / m * lda] = (T)a(e % m, e / m);                    \
-        if (b != NULL) host_##p.b[member][e % m + e / m * ldb] = (T)b(e % m, e / m);                    \
+        if (a != nullptr) host_##p.a[member][e % m + e / m * lda] = (T)a(e % m, e / m);                 \
+        if (b != nullptr) host_##p.b[member][e % m + e / m * ldb] = (T)b(e % m, e / m);                 \
       }                                                                                                 \
       host_##p.a_of[member] = x->a[member];                                                             \
       host_##p.b_of[member] = x->b[member];                                                             \
@@ -116,13 +116,13 @@ static int is_near(Number found, Number wanted) { return cabs(found - wanted) < 
     fill_##p(q, x, general, adjoint_side);                                                                  \
     RUNS(p, getrf, layout, n, n, layout(a, lda), layout##_vectors(ipiv), x->info);                          \
     RUNS(p, getrs, layout, 'c', n, nrhs, layout##_input(T, a, lda), layout##_input_vectors(int32_t, ipiv),  \
-         layout(b, ldb), NULL);                                                                             \
+         layout(b, ldb), nullptr);                                                                          \
     EXPECT(succeeded_##p(q, x, 1, nrhs, solution));                                                         \
-    fill_##p(q, x, NULL, NULL);                                                                             \
+    fill_##p(q, x, nullptr, nullptr);                                                                       \
     RUNS(p, getri, layout, n, layout(a, lda), layout##_input_vectors(int32_t, ipiv), x->info);              \
     EXPECT(succeeded_##p(q, x, 0, n, inverse));                                                             \
-    fill_##p(q, x, NULL, NULL);                                                                             \
-    RUNS(p, inverse, layout, n, layout##_input(T, a, lda), layout(a, lda), NULL, NULL, x->info);            \
+    fill_##p(q, x, nullptr, nullptr);                                                                       \
+    RUNS(p, inverse, layout, n, layout##_input(T, a, lda), layout(a, lda), nullptr, nullptr, x->info);      \
     EXPECT(succeeded_##p(q, x, 0, n, general));                                                             \
     RUNS(p, inverse, layout, n, layout##_input(T, a, lda), layout(b, ldb), x->logabsdet, x->sign, x->info); \
     EXPECT(succeeded_##p(q, x, 1, n, inverse));                                                             \
@@ -136,7 +136,7 @@ static int is_near(Number found, Number wanted) { return cabs(found - wanted) < 
     EXPECT(succeeded_##p(q, x, 1, nrhs, solution));                                                         \
     fill_##p(q, x, upper, hermitian_side);                                                                  \
     RUNS(p, potrf, layout, 'u', n, layout(a, lda), x->info);                                                \
-    RUNS(p, potrs, layout, 'u', n, nrhs, layout##_input(T, a, lda), layout(b, ldb), NULL);                  \
+    RUNS(p, potrs, layout, 'u', n, nrhs, layout##_input(T, a, lda), layout(b, ldb), nullptr);               \
     EXPECT(succeeded_##p(q, x, 1, nrhs, solution));                                                         \
   }                                                                                                         \
                                                                                                             \
@@ -146,7 +146,7 @@ static int is_near(Number found, Number wanted) { return cabs(found - wanted) < 
     RUNS(p, unmqr, layout, 'L', 'C', m, nrhs, n, layout##_input(T, a, lda), layout##_input_vectors(T, tau), \
          layout(b, ldb));                                                                                   \
     EXPECT(holds_##p(q, x, 1, m, nrhs, r_factor));                                                          \
-    fill_##p(q, x, NULL, identity);                                                                         \
+    fill_##p(q, x, nullptr, identity);                                                                      \
     RUNS(p, unmqr, layout, 'L', 'N', m, n, nrhs, layout##_input(T, a, lda), layout##_input_vectors(T, tau), \
          layout(b, ldb));                                                                                   \
     RUNS(p, ungqr, layout, m, n, nrhs, layout(a, lda), layout##_input_vectors(T, tau));                     \
@@ -157,7 +157,7 @@ static int is_near(Number found, Number wanted) { return cabs(found - wanted) < 
     RUNS(p, unmlq, layout, 'R', 'C', nrhs, m, n, layout##_input(T, a, lda), layout##_input_vectors(T, tau), \
          layout(b, ldb));                                                                                   \
     EXPECT(holds_##p(q, x, 1, nrhs, m, l_factor));                                                          \
-    fill_##p(q, x, NULL, identity);                                                                         \
+    fill_##p(q, x, nullptr, identity);                                                                      \
     RUNS(p, unmlq, layout, 'R', 'N', n, m, nrhs, layout##_input(T, a, lda), layout##_input_vectors(T, tau), \
          layout(b, ldb));                                                                                   \
     RUNS(p, unglq, layout, n, m, nrhs, layout(a, lda), layout##_input_vectors(T, tau));                     \

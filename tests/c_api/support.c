@@ -13,7 +13,7 @@ void expect(int holds, const char* condition, int line) {
 int failures(void) { return failure_count; }
 
 void* allocate(basalt_queue queue, int64_t size) {
-  void* memory = NULL;
+  void* memory = nullptr;
   EXPECT(basalt_allocate(queue, size, &memory) == BASALT_SUCCESS);
   return memory;
 }

@@ -15,7 +15,7 @@ void copy(basalt_queue queue, const void* from, void* to, int64_t size);
 #define LETTER(position, good) (bad == (position) ? '?' : (good))
 #define SIZE(position, good) (bad == (position) ? -1 : (good))
 #define STRIDE(position, good) (bad == (position) ? 0 : (good))
-#define POINTER(position, good) (bad == (position) ? NULL : (good))
+#define POINTER(position, good) (bad == (position) ? nullptr : (good))
 
 void test_blas(basalt_queue queue);
 void test_dense(basalt_queue queue);

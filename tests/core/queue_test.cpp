@@ -51,7 +51,7 @@ TEST_P(Variants, AForcedOneIsChosenOrRefused) {
   for (const Variant& variant : variants(queue(), gbsv)) {
     const Queue forced = queue().forcing(variant);
     EXPECT_EQ(chosen_variant(forced, gbsv), variant);
-    if (std::ranges::count(for_gbtrf, variant) != 0) continue;
+    if (std::ranges::contains(for_gbtrf, variant)) continue;
     EXPECT_EQ(error_from([&] { chosen_variant(forced, gbtrf); }).argument(), "variant");
   }
   EXPECT_EQ(queue().forced(), nullptr);

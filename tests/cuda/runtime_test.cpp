@@ -104,7 +104,7 @@ TEST_P(CudaRuntime, TheCurrentDeviceIsLeftAlone) {
 
 TEST_P(CudaRuntime, ADeviceThatDoesNotExistIsRefused) {
   const std::string message = error_from([] { Queue::cuda(nullptr, 999); }).what();
-  EXPECT_NE(message.find("999"), std::string::npos) << message;
+  EXPECT_TRUE(message.contains("999")) << message;
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ TEST_P(DenseMisuse, IsNamedAndWritesNothing) {
   for (auto number = static_cast<int>(Routine::Getrf); number <= static_cast<int>(Routine::Gels); ++number) {
     const auto routine = static_cast<Routine>(number);
     for (const Misuse& misuse : misuses) {
-      if (misuse.routines.find(to_string(routine)) != std::string_view::npos) expect_refusal(routine, misuse);
+      if (misuse.routines.contains(to_string(routine))) expect_refusal(routine, misuse);
       if (HasFailure()) return;
     }
   }

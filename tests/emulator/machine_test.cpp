@@ -30,7 +30,7 @@ class Emulator : public testing::TestWithParam<int> {
   static testing::AssertionResult fails_with(std::string_view words, const std::function<void()>& kernel,
                                              const Grid& grid = one_block) {
     const std::string message = test::error_from([&] { launch(kernel, grid); }).what();
-    return testing::AssertionResult(message.find(words) != std::string::npos) << message;
+    return testing::AssertionResult(message.contains(words)) << message;
   }
 
   /// How many threads miss what the thread at `distance` wrote before `between`.

@@ -191,7 +191,7 @@ TYPED_TEST(OmpBlas, BadArgumentsThrowAndWriteNothing) {
       } catch (const std::runtime_error& error) {
         message = error.what();
       }
-      EXPECT_NE(message.find(words), std::string::npos) << words << " is not in: " << message;
+      EXPECT_TRUE(message.contains(words)) << words << " is not in: " << message;
       EXPECT_TRUE(y.agrees());
     };
     expect_refusal("transb",

@@ -15,7 +15,7 @@ namespace {
 bool is_loaded(const std::string& library) {
   std::stringstream mappings;
   mappings << std::ifstream("/proc/self/maps").rdbuf();
-  return mappings.str().find(library) != std::string::npos;
+  return mappings.str().contains(library);
 }
 
 /// From host memory to host memory, without choosing a device.
@@ -55,7 +55,7 @@ TEST(Dispatch, MemoryOfTheOtherSideIsRefused) {
   try {
     EXPECT_EQ(copied_on_host(7), 7);
   } catch (const std::runtime_error& error) {
-    EXPECT_NE(std::string(error.what()).find("can reach"), std::string::npos) << error.what();
+    EXPECT_TRUE(std::string(error.what()).contains("can reach")) << error.what();
   }
   const std::shared_ptr<double> on_gpu = to_device(std::vector{1.0, 2.0});
   set_default_device(device_count());

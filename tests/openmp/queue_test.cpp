@@ -39,7 +39,7 @@ TEST(OpenMpFallback, ARegionOnTheHostIsAnError) {
   const Error error = error_from([] { Queue::openmp(); });
   EXPECT_EQ(error.kind(), Error::Kind::Unavailable);
   if (std::getenv("BASALT_REQUIRE_OPENMP") != nullptr) {
-    EXPECT_NE(std::string(error.what()).find("on the host"), std::string::npos) << error.what();
+    EXPECT_TRUE(std::string(error.what()).contains("on the host")) << error.what();
   }
   EXPECT_EQ(std::ranges::count(devices(), DeviceKind::OpenMp, &Device::kind), 0);
 }

@@ -77,7 +77,7 @@ void BackendTest::for_each_variant(const Problem& problem, std::string_view deta
   for (const Queue& queue : queues_for(problem)) {
     const std::string variant = to_string(chosen_variant(queue, problem));
     if (failed_variants_.size() == most_failures_shown) return;
-    if (std::ranges::count(failed_variants_, variant) != 0) continue;
+    if (std::ranges::contains(failed_variants_, variant)) continue;
     try {
       check(queue);
     } catch (const std::exception& fault) {

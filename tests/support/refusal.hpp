@@ -24,8 +24,7 @@ void expect_refusal(const Queue& queue, Routine routine, OnDevice& on_device, co
   const std::string_view message = error.what();
   EXPECT_EQ(error.kind(), Error::Kind::BadArgument);
   EXPECT_EQ(error.argument(), misuse.argument);
-  EXPECT_TRUE(message.starts_with(to_string(routine)) && message.find(misuse.text) != std::string_view::npos)
-      << message;
+  EXPECT_TRUE(message.starts_with(to_string(routine)) && message.contains(misuse.text)) << message;
   const auto unchanged = [](const auto& x, const auto& y) { return identical(x, y); };
   EXPECT_TRUE(std::ranges::equal(on_device.download(), before, unchanged));
 }
