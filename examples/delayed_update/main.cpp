@@ -89,8 +89,8 @@ bool run_all(const std::vector<Case>& cases) {
 /// 0 if the word is not a number.
 int number_in(std::string_view word) {
   int number = 0;
-  const char* const end = word.data() + word.size();
-  return std::from_chars(word.data(), end, number).ptr == end ? number : 0;
+  const auto parsed = std::from_chars(word.data(), word.data() + word.size(), number);
+  return parsed.ptr == word.data() + word.size() ? number : 0;
 }
 
 }  // namespace

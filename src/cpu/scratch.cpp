@@ -1,42 +1,39 @@
 #include "cpu/scratch.hpp"
 
+#include <memory>
 #include <new>
+
+#include "core/per_thread.hpp"
 
 namespace basalt::cpu {
 namespace {
 
 constexpr std::size_t most_bytes_kept = std::size_t{256} << 20;
+constexpr std::align_val_t aligned{Scratch::alignment};
 
-/// Without a destructor, so that a call from a caller's static destructor still finds it valid.
-struct Kept {
-  std::byte* memory;
-  std::size_t bytes;
+struct Release {
+  void operator()(std::byte* memory) const { operator delete(memory, aligned); }
 };
-thread_local Kept kept{};
 
-void release_kept() {
-  operator delete(kept.memory, std::align_val_t{Scratch::alignment});
-  kept = {};
-}
-
-struct ReleaseAtThreadExit {
-  ~ReleaseAtThreadExit() { release_kept(); }
+struct Kept {
+  std::unique_ptr<std::byte, Release> memory;
+  std::size_t bytes = 0;
 };
 
 }  // namespace
 
 std::byte* Scratch::acquire(std::size_t bytes) {
+  Kept& kept = per_thread<Kept>();
   if (kept.bytes < bytes) {
-    thread_local const ReleaseAtThreadExit releaser;
-    release_kept();
-    kept.memory = static_cast<std::byte*>(operator new(bytes, std::align_val_t{alignment}, std::nothrow));
-    if (kept.memory != nullptr) kept.bytes = bytes;
+    kept = {};
+    kept.memory.reset(static_cast<std::byte*>(operator new(bytes, aligned, std::nothrow)));
+    if (kept.memory) kept.bytes = bytes;
   }
-  return kept.memory;
+  return kept.memory.get();
 }
 
 void Scratch::trim() {
-  if (kept.bytes > most_bytes_kept) release_kept();
+  if (Kept& kept = per_thread<Kept>(); kept.bytes > most_bytes_kept) kept = {};
 }
 
 }  // namespace basalt::cpu

@@ -7,14 +7,16 @@
 
 #include "core/backend.hpp"
 #include "core/misuse.hpp"
+#include "core/per_thread.hpp"
 
 namespace basalt::ompblas {
 namespace {
 
-const Queue& host_queue() {
-  thread_local const Queue queue = Queue::cpu();
-  return queue;
-}
+struct Lanes {
+  Queue host_queue = Queue::cpu();
+  Lane host{host_queue};
+  std::map<int, std::unique_ptr<Lane>> by_device;
+};
 
 /// LLVM's runtime still counts its devices then.
 bool offload_is_disabled() {
@@ -29,7 +31,7 @@ bool works_on_host(const Caller& caller, const void* output) {
   if (caller.device_count == 0 || device == caller.device_count || device == -1) return true;
   if (caller.allocate == nullptr || offload_is_disabled()) return true;
   // GCC's runtime counts the GPUs even in a program without offload. Only the memory tells the two apart.
-  return !caller.has_libomptarget && (output == nullptr || host_queue().backend().reaches(output));
+  return !caller.has_libomptarget && (output == nullptr || per_thread<Lanes>().host_queue.backend().reaches(output));
 }
 
 /// OpenMP does not say what kind of device a number means, but a byte allocated there does.
@@ -56,12 +58,9 @@ std::unique_ptr<Lane> open_lane(const Caller& caller) {
 }  // namespace
 
 Lane& lane_for(const Caller& caller, const void* output) {
-  if (works_on_host(caller, output)) {
-    thread_local Lane host(host_queue());
-    return host;
-  }
-  thread_local std::map<int, std::unique_ptr<Lane>> lanes;
-  std::unique_ptr<Lane>& lane = lanes[caller.default_device];
+  Lanes& lanes = per_thread<Lanes>();
+  if (works_on_host(caller, output)) return lanes.host;
+  std::unique_ptr<Lane>& lane = lanes.by_device[caller.default_device];
   if (!lane) lane = open_lane(caller);
   return *lane;
 }

@@ -32,7 +32,7 @@ void vary(std::vector<Options>& all, Option Options::* option, std::string_view 
 
 Matrix random_triangular(Random& random, Index order) {
   Matrix a = random.matrix(order, order);
-  a.scale(-static_cast<int>(std::bit_width(static_cast<std::uint64_t>(order / 4))));
+  a.scale(-std::bit_width(static_cast<std::uint64_t>(order / 4)));
   for (Index i = 0; i < order; ++i)
     a(i, i) = rounded(random.precision(), 2.0 * random.unit() + random.number());
   return a;

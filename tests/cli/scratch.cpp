@@ -49,7 +49,7 @@ Outcome shell(const std::string& command) {
   const std::string program = fs::read_symlink("/proc/self/exe").replace_filename("basalt");
   const std::string line =
       fmt::format(R"(basalt() {{ "{}" "$@"; }}; ({}) >stdout 2>stderr)", program, command);
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): users have a shell
   return {WEXITSTATUS(status), read_file("stdout"), read_file("stderr")};
 }
 

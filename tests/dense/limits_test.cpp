@@ -92,6 +92,17 @@ TEST_P(DenseLimits, ManyRightHandSides) {
   if (is_on_gpu()) check_random({{Routine::Getrs}, {2, 2, 65'537}}, 1);
 }
 
+TEST_P(DenseLimits, DependentColumnsOfAMillionRows) {
+  if (precision() != Precision::S || is_slow()) GTEST_SKIP() << "rounding errors pile up soonest in float";
+  const Index m = 1'000'000;
+  for (const double first : {0.1, 0.3, 0.9}) {
+    Matrix a(m, 2, rounded(precision(), 0.7));
+    for (Index i = 0; i < m; ++i) a(i, 0) = rounded(precision(), first);
+    const Job job{{Routine::Gels}, {system_for(random(), {Routine::Gels}, a, 1)}};
+    EXPECT_EQ(DeviceJob(queue(), precision(), job).run(queue()).front().info, 2) << first;
+  }
+}
+
 TEST_P(DenseLimits, OffsetsReachPast32Bits) {
   const std::shared_ptr<std::byte> memory =
       FarArrays::memory(queue(), is_on_gpu(), Arithmetic(precision()).element_bytes);

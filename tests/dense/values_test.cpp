@@ -201,6 +201,22 @@ TEST_P(DenseValues, DeterminantsFarOutOfRange) {
   }
 }
 
+TEST_P(DenseValues, InverseOfRowsThatDifferByMoreThanTheRange) {
+  const double s = std::ldexp(1.0, Arithmetic(precision()).max_exponent * 3 / 4);
+  for (const Index n : {2, 20, 40}) {
+    Matrix a(n, n);
+    for (Index j = 0; j < n; ++j) a(j, j) = 1;
+    Matrix inverse = a;
+    a(0, 0) = a(0, 1) = inverse(1, 1) = s;
+    a(1, 1) = inverse(0, 0) = 1 / s;
+    inverse(0, 1) = -s;
+    const Form form{Routine::Inverse};
+    check({form, {system_for(random(), form, a, 0)}}, [&](const System& /*given*/, const System& result) {
+      require_equal("the inverse", result.b, inverse);
+    });
+  }
+}
+
 TEST_P(DenseValues, QIsUnitaryForSubnormalEntries) {
   for (const Case& call : typical_cases([](const Form& form) { return form.factors_qr(); })) {
     Job job = random_job(call, 1);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <tuple>
 
 #include "arrays.hpp"
 
@@ -32,6 +33,16 @@ TEST(Dispatch, ACallerWithoutOffloadGetsTheCpu) {
   if (is_built_with_offload() && std::getenv("OMP_TARGET_OFFLOAD") == nullptr) GTEST_SKIP();
   EXPECT_EQ(copied_on_host(7), 7);
   EXPECT_FALSE(is_loaded("libbasalt_openmp"));
+}
+
+TEST(Dispatch, CallsWorkWhileTheProgramExits) {
+  if (is_built_with_offload()) GTEST_SKIP();
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_a_call = [] {
+    std::ignore = std::atexit([] { std::_Exit(static_cast<int>(copied_on_host(7))); });
+    std::exit(static_cast<int>(copied_on_host(1)));
+  };
+  EXPECT_EXIT(exit_with_a_call(), testing::ExitedWithCode(7), "");
 }
 
 TEST(Dispatch, MappedArraysAreUsedOnTheDevice) {

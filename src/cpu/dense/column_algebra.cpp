@@ -144,6 +144,17 @@ void ColumnAlgebra<T>::combine(T* y, MatrixView<T> a, const OperandView<T>& x, I
 template <class T>
 void ColumnAlgebra<T>::dots(MatrixView<T> a, const T* x, bool conjugates, Index rows, Index columns,
                             T* sums) {
+  if (rows > longest_running_sum) {
+    const Index half = padded<T>(rows / 2);
+    dots(a, x, conjugates, half, columns, sums);
+    for (Index left = 0; left < columns; left += 4) {
+      const Index count = std::min<Index>(4, columns - left);
+      std::array<T, 4> rest;
+      dots(part_of(a, half, left), x + half, conjugates, rows - half, count, rest.data());
+      for (Index j = 0; j < count; ++j) sums[left + j] = sums[left + j] + rest[j];
+    }
+    return;
+  }
   const Conjugator<T> conjugator(conjugates);
   for_each_block<4>(columns, [&](Index left, auto size) BASALT_INLINE_LAMBDA {
     auto products = block_of(

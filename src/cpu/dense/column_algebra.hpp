@@ -78,6 +78,9 @@ class TileProducts {
 
 template <class T>
 struct ColumnAlgebra {
+  /// Longer sums are taken in halves, or their error would hide dependent columns from gels.
+  static constexpr Index longest_running_sum = 256 * entries_per_pack<T>;
+
   /// Copies a matrix to scratch, and pads it.
   static void stage(const OperandView<T>& from, MatrixView<T> to, Index rows, Index columns);
 

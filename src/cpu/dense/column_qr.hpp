@@ -65,6 +65,16 @@ class ColumnQr {
   }
 
  private:
+  static Entries<T> squares(const T* x, Index rows, Real scale) {
+    if (rows > Algebra::longest_running_sum) {
+      const Index half = padded<T>(rows / 2);
+      return squares(x, half, scale) + squares(x + half, rows - half, scale);
+    }
+    Entries<T> sum(0);
+    for (Index i = 0; i < rows; i += side) sum = sum + squared_modulus(load_entries(x + i) * Entries<T>(scale));
+    return sum;
+  }
+
   /// Turns a column, from row j of its first pack on, into beta and a reflector. Leaves the whole reflector
   /// in `v_`, and returns tau.
   T make_reflector(T* column, Index j, Index rows) {
@@ -72,11 +82,8 @@ class ColumnQr {
     const auto is_below = entries_from<T>(j + 1);
     const Entries<T> below = select(is_below, head, Entries<T>(0));
     const auto reflector = Householder<T>::of(column[j], [&](Real scale) {
-      const auto squares_of = [&](Entries<T> x)
-                                  BASALT_INLINE_LAMBDA { return squared_modulus(x * Entries<T>(scale)); };
-      Entries<T> squares = squares_of(below);
-      for (Index i = side; i < rows; i += side) squares = squares + squares_of(load_entries(column + i));
-      return sum_of_lanes(squares);
+      return sum_of_lanes(squared_modulus(below * Entries<T>(scale)) +
+                          squares(column + side, rows - side, scale));
     });
     const auto headed = [&](Entries<T> above, T diagonal) BASALT_INLINE_LAMBDA {
       const Entries<T> spread =

@@ -12,7 +12,7 @@ inline namespace BASALT_TARGET {
 namespace gpu {
 
 inline int ceil_log2(Index count) {
-  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
+  return 64 - std::countl_zero(static_cast<std::uint64_t>(count - 1));
 }
 
 /// Divides numbers below 2^31 with a multiplication and a shift.

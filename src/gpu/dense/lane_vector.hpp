@@ -106,7 +106,7 @@ class LaneVector {
   }
 
   template <class Place>
-  BASALT_DEVICE Info store(Info own, const Place& place) const {
+  [[nodiscard]] BASALT_DEVICE Info store(Info own, const Place& place) const {
     const Info info = team_.in_any_lane(own != 0) ? first_failure_in(team_, own) : 0;
     for_each_row([&](int r, int row) {
       if (row < rows_) b_.stored(place(r, row), 0) = select(info == 0, x_[r], not_a_number<T>());

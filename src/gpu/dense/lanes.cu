@@ -106,8 +106,8 @@ class LanesKernel {
         call_.pivots.at<Pivot>(own.number)[row] = elimination.swapped_from[r] + 1;
       const int row = Rows > 1 ? own.team.row(r) : elimination.position[r];
       if (row >= own.rows) return;
-      const T* const from = finished + (Rows > 1 ? origins[row] : own.team.row(r));
-      Panel::for_each_in_row(own.a, row, n_, [&](int c, T& entry) { entry = from[c * height]; });
+      const int origin = Rows > 1 ? origins[row] : own.team.row(r);
+      Panel::for_each_in_row(own.a, row, n_, [&](int c, T& entry) { entry = finished[c * height + origin]; });
     });
     return elimination.info;
   }

@@ -62,15 +62,16 @@ class PanelElimination {
       });
       panel.advance(multipliers, columns - k, k, pivot_row);
       Panel::for_each_row([&](int r) {
-        panel.entries[r][Width - 1] =
-            select(position[r] == first + k, T(RealOf<T>(1)), zero<T>() - multipliers[r]);
+        panel.entries[r][Width - 1] = zero<T>() - multipliers[r];
+        if (position[r] != first + k) return;
+        // Dividing the row only at the end would let its later multipliers overflow.
+        const T reciprocal = choice.pivot.chosen.divisor.divide(T(RealOf<T>(1)));
+        Panel::for_each_column(columns - k - 1, k + 1,
+                               [&](int c) { panel.entries[r][c] = panel.entries[r][c] * reciprocal; });
+        panel.entries[r][Width - 1] = reciprocal;
       });
     }
-    // Later steps are linear in a row, so it can be divided by its pivot last.
     Panel::for_each_row([&](int r) {
-      const auto divisor = Divisor<T>::of(pivots[r]);
-      Panel::for_each_column(0, columns,
-                             [&](int c) { panel.entries[r][c] = divisor.divide(panel.entries[r][c]); });
       if (determinant != nullptr && position[r] >= first && position[r] < std::min(first + columns, rows_))
         determinant->multiply(pivots[r], swapped_from[r] != position[r]);
     });

@@ -117,7 +117,7 @@ class BlockRows {
   };
 
   static int threads_for(Index rows) {
-    return static_cast<int>(ceil_div(rows, Rows * warp_size)) * warp_size;
+    return static_cast<int>(ceil_div(rows, Index{Rows} * warp_size)) * warp_size;
   }
   static BASALT_DEVICE int row(int r) {
     return (Thread::rank() - Warp::rank()) * Rows + r * warp_size + Warp::rank();
