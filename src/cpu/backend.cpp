@@ -8,6 +8,7 @@
 
 #include "core/backend.hpp"
 #include "core/misuse.hpp"
+#include "core/undying.hpp"
 #include "cpu/band/variants.hpp"
 #include "cpu/blas/variants.hpp"
 #include "cpu/dense/shares.hpp"
@@ -40,14 +41,12 @@ class CpuBackend final : public Backend {
   [[nodiscard]] bool reaches(const void* address) const override { return cpu::is_readable(address); }
 
   [[nodiscard]] std::span<const Variant> variants() const override {
-    // Never freed, since a caller's static destructor may still ask.
-    static const auto* const all = [] {
-      auto* list = new std::vector(cpu::band_variants().begin(), cpu::band_variants().end());
-      list->insert(list->end(), cpu::blas_variants().begin(), cpu::blas_variants().end());
-      list->insert(list->end(), cpu::dense_variants().begin(), cpu::dense_variants().end());
+    return undying([] {
+      std::vector list(std::from_range, cpu::band_variants());
+      list.append_range(cpu::blas_variants());
+      list.append_range(cpu::dense_variants());
       return list;
-    }();
-    return *all;
+    });
   }
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
     if (is_dense(problem.routine)) return cpu::supports_dense(problem, variant);

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <fstream>
 
+#include "core/undying.hpp"
+
 namespace basalt::cpu {
 namespace {
 
@@ -38,8 +40,7 @@ bool kernel_can_read(std::uintptr_t address) {
 }  // namespace
 
 const std::string& processor_name() {
-  static const std::string name = read_processor_name();
-  return name;
+  return undying([] { return read_processor_name(); });
 }
 
 std::size_t memory_bytes() {

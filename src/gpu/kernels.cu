@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/undying.hpp"
 #include "gpu/band/plans.hpp"
 #include "gpu/blas/plans.hpp"
 #include "gpu/dense/plans.hpp"
@@ -41,8 +42,7 @@ std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 }  // namespace
 
 std::span<const Variant> variants() {
-  static const std::vector<Variant> all = list_variants();
-  return all;
+  return undying([] { return list_variants(); });
 }
 
 bool supports(const Stream& stream, const Problem& problem, const Variant& variant) {

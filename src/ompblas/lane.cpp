@@ -31,7 +31,8 @@ bool works_on_host(const Caller& caller, const void* output) {
   if (caller.device_count == 0 || device == caller.device_count || device == -1) return true;
   if (caller.allocate == nullptr || offload_is_disabled()) return true;
   // GCC's runtime counts the GPUs even in a program without offload. Only the memory tells the two apart.
-  return !caller.has_libomptarget && (output == nullptr || per_thread<Lanes>().host_queue.backend().reaches(output));
+  return !caller.has_libomptarget &&
+         (output == nullptr || per_thread<Lanes>().host_queue.backend().reaches(output));
 }
 
 /// OpenMP does not say what kind of device a number means, but a byte allocated there does.

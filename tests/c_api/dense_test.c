@@ -127,7 +127,7 @@ static int is_near(Number found, Number wanted) { return cabs(found - wanted) < 
     RUNS(p, inverse, layout, n, layout##_input(T, a, lda), layout(b, ldb), x->logabsdet, x->sign, x->info); \
     EXPECT(succeeded_##p(q, x, 1, n, inverse));                                                             \
     for (member = 0; member < count; ++member)                                                              \
-      EXPECT(is_near(host_##p.sign[member] * exp((double)host_##p.logabsdet[member]) / determinant(), 1));          \
+      EXPECT(is_near(host_##p.sign[member] * exp((double)host_##p.logabsdet[member]) / determinant(), 1));  \
   }                                                                                                         \
                                                                                                             \
   static void test_cholesky_##p##_##layout(basalt_queue q, Arrays_##p* x) {                                 \

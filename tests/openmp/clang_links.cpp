@@ -6,7 +6,8 @@ namespace basalt::test {
 using T = std::complex<double>;
 
 BASALT_API void call_every_routine(const Queue& queue, const MatrixBatch<T>& a, const VectorBatch<T>& x,
-                                   const BandBatch<T>& band, const VectorBatch<Pivot>& pivots, Op op, Side side, Uplo uplo, Diag diag) {
+                                   const BandBatch<T>& band, const VectorBatch<Pivot>& pivots, Op op,
+                                   Side side, Uplo uplo, Diag diag) {
   gbtrf(queue, band, pivots, {});
   gbtrs(queue, op, band, pivots, a, {});
   gbsv(queue, band, pivots, a, {});

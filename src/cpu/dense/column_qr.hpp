@@ -71,7 +71,8 @@ class ColumnQr {
       return squares(x, half, scale) + squares(x + half, rows - half, scale);
     }
     Entries<T> sum(0);
-    for (Index i = 0; i < rows; i += side) sum = sum + squared_modulus(load_entries(x + i) * Entries<T>(scale));
+    for (Index i = 0; i < rows; i += side)
+      sum = sum + squared_modulus(load_entries(x + i) * Entries<T>(scale));
     return sum;
   }
 

@@ -11,9 +11,7 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
-inline int ceil_log2(Index count) {
-  return 64 - std::countl_zero(static_cast<std::uint64_t>(count - 1));
-}
+inline int ceil_log2(Index count) { return 64 - std::countl_zero(static_cast<std::uint64_t>(count - 1)); }
 
 /// Divides numbers below 2^31 with a multiplication and a shift.
 class IntDivisor {

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/misuse.hpp"
+#include "core/undying.hpp"
 #include "gpu/cuda/cublas.hpp"
 #include "gpu/cuda/status.hpp"
 #include "gpu/cuda_devices.hpp"
@@ -98,12 +99,11 @@ class CudaBackend final : public Backend {
   }
 
   [[nodiscard]] std::span<const Variant> variants() const override {
-    static const std::vector<Variant> all = [] {
-      std::vector<Variant> list(gpu::variants().begin(), gpu::variants().end());
+    return undying([] {
+      std::vector list(std::from_range, gpu::variants());
       list.push_back(Cublas::variant);
       return list;
-    }();
-    return all;
+    });
   }
 
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
