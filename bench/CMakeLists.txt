@@ -16,6 +16,7 @@ add_library(basalt_bench_parts STATIC
   benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp
   delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp openmp_rig.cpp routines.cpp workload.cpp)
 target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
+basalt_precompile_headers(basalt_bench_parts fmt/format.h)
 # -ffast-math in the builder's flags would blind the checks to NaN.
 target_compile_options(basalt_bench_parts PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 if(BASALT_HAS_CUDA)

@@ -7,6 +7,7 @@ add_library(basalt_cli_parts STATIC
   memory.cpp message.cpp method.cpp output_file.cpp report.cpp solve.cpp words.cpp)
 target_include_directories(basalt_cli_parts PUBLIC .)
 target_link_libraries(basalt_cli_parts PUBLIC basalt::basalt basalt_warnings fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+basalt_precompile_headers(basalt_cli_parts fmt/format.h)
 # A parent project's -ffast-math would remove the tests for overflow.
 target_compile_options(basalt_cli_parts PUBLIC -fno-fast-math)
 
@@ -14,3 +15,5 @@ add_executable(basalt-cli main.cpp)
 set_target_properties(basalt-cli PROPERTIES OUTPUT_NAME basalt)
 target_compile_definitions(basalt-cli PRIVATE BASALT_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(basalt-cli PRIVATE basalt_cli_parts CLI11::CLI11)
+# Option parsing gains nothing from optimisation, which is slow to compile.
+target_compile_options(basalt-cli PRIVATE -O0)

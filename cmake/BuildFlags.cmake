@@ -12,3 +12,10 @@ target_compile_options(basalt_internal INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU
 if(BASALT_KERNELS STREQUAL "minimal")
   target_compile_definitions(basalt_internal INTERFACE BASALT_MINIMAL_KERNELS)
 endif()
+
+# Parsing the standard library is most of the time that a small source takes. The other arguments are more headers.
+function(basalt_precompile_headers target)
+  set(headers algorithm array complex functional memory optional span string vector ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()

@@ -11,6 +11,8 @@ offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 
 # With relative paths, clones in different folders share the cache.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+# Without this, ccache passes over sources that use a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
 
 missing_packages() {
   local package

@@ -10,6 +10,7 @@ add_library(basalt::basalt ALIAS basalt)
 target_compile_features(basalt INTERFACE cxx_std_20)
 target_include_directories(basalt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(basalt PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt)
+basalt_precompile_headers(basalt fmt/format.h)
 set_target_properties(basalt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(c_api)

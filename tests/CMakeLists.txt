@@ -4,36 +4,38 @@ find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
 add_subdirectory(emulator)
 
-# support/ serves every family of routines. A family's folder has its generators, oracle and tests.
-add_executable(basalt-tests
-  support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
-  core/buffer_test.cpp core/queue_test.cpp
-  emulator/machine_test.cpp openmp/queue_test.cpp
-  band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp
-  band/failures_test.cpp band/isolation_test.cpp band/limits_test.cpp band/misuse_test.cpp
-  band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
-  blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
-  blas/host_test.cpp blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp blas/smoke_test.cpp
-  blas/values_test.cpp blas/views_test.cpp
-  dense/fixture.cpp dense/job.cpp dense/lapack.cpp dense/oracle.cpp dense/system.cpp
-  dense/failures_test.cpp dense/isolation_test.cpp dense/limits_test.cpp dense/misuse_test.cpp
-  dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp)
-target_include_directories(basalt-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(basalt-tests PRIVATE
+add_library(basalt_test_libraries INTERFACE)
+target_include_directories(basalt_test_libraries INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(basalt_test_libraries INTERFACE
   basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
   ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
 
-get_property(has_cuda GLOBAL PROPERTY BASALT_HAS_CUDA)
-if(TARGET CUDA::cudart_static AND has_cuda)
-  target_sources(basalt-tests PRIVATE cuda/blas_test.cpp cuda/dense_test.cpp cuda/runtime_test.cpp)
-  target_link_libraries(basalt-tests PRIVATE CUDA::cudart_static)
+# These only choose cases, and compile much faster unoptimised.
+add_library(basalt_test_cases OBJECT
+  core/buffer_test.cpp core/queue_test.cpp
+  emulator/machine_test.cpp openmp/queue_test.cpp
+  band/failures_test.cpp band/isolation_test.cpp band/misuse_test.cpp
+  band/offsets_test.cpp band/pivots_test.cpp band/scales_test.cpp band/shapes_test.cpp band/smoke_test.cpp
+  blas/host_test.cpp blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp
+  blas/smoke_test.cpp blas/values_test.cpp blas/views_test.cpp
+  dense/failures_test.cpp dense/isolation_test.cpp dense/limits_test.cpp dense/misuse_test.cpp
+  dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp)
+target_link_libraries(basalt_test_cases PUBLIC basalt_test_libraries)
+target_compile_options(basalt_test_cases PRIVATE -O0)
+basalt_precompile_headers(basalt_test_cases fmt/format.h gtest/gtest.h)
+if(BASALT_HAS_CUDA)
+  target_sources(basalt_test_cases PRIVATE cuda/blas_test.cpp cuda/dense_test.cpp cuda/runtime_test.cpp)
+  target_link_libraries(basalt_test_cases PUBLIC CUDA::cudart_static)
 endif()
 
-# Most test files only choose cases, and compile much faster unoptimised.
-get_target_property(light_sources basalt-tests SOURCES)
-list(FILTER light_sources INCLUDE REGEX "_test\\.cpp$")
-list(REMOVE_ITEM light_sources band/limits_test.cpp)
-set_source_files_properties(${light_sources} PROPERTIES COMPILE_OPTIONS -O0)
+# support/ serves every family of routines. A family's folder has its generators, oracle and tests.
+add_executable(basalt-tests
+  support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
+  band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp band/limits_test.cpp
+  blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
+  dense/fixture.cpp dense/job.cpp dense/lapack.cpp dense/oracle.cpp dense/system.cpp)
+target_link_libraries(basalt-tests PRIVATE basalt_test_cases)
+basalt_precompile_headers(basalt-tests fmt/format.h gtest/gtest.h)
 
 # Runs the tests that match FILTER in one process.
 function(basalt_add_run name)

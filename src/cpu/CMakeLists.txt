@@ -33,10 +33,11 @@ function(basalt_add_cpu_kernels isa)
     blas/tiny.cpp blas/triangular.cpp
     dense/column_algebra.cpp dense/columns.cpp dense/lanes.cpp dense/steps.cpp)
   target_link_libraries(basalt_cpu_${isa} PRIVATE basalt_internal)
+  basalt_precompile_headers(basalt_cpu_${isa} experimental/simd)
   target_compile_definitions(basalt_cpu_${isa} PRIVATE BASALT_TARGET=${isa})
   # The kernels are vectorised and unrolled by hand; -O3 would only make them larger and slower to build.
   target_compile_options(basalt_cpu_${isa} PRIVATE $<$<CONFIG:Release>:-O2> ${ARGN})
-  # With AVX-512, GCC 12's loop vectoriser turns `flag ? pack + pack * pack : pack` into a mask of one lane.
+  # With AVX-512, GCC's loop vectoriser has turned `flag ? pack + pack * pack : pack` into a mask of one lane.
   target_compile_options(basalt_cpu_${isa} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -ftree-slp-vectorize>)
   target_sources(basalt PRIVATE $<TARGET_OBJECTS:basalt_cpu_${isa}>)
 endfunction()

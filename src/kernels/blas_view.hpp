@@ -26,7 +26,7 @@ struct OperandView {
 
   /// The part that begins at entry (i, j).
   [[nodiscard]] BASALT_INLINE OperandView from(Index i, Index j) const {
-    return {&stored(i, j), row_step, column_step, conjugate};
+    return {origin + (i * row_step + j * column_step), row_step, column_step, conjugate};
   }
   [[nodiscard]] BASALT_INLINE OperandView transposed() const {
     return {origin, column_step, row_step, conjugate};

@@ -6,6 +6,7 @@ add_dependencies(basalt-cli-tests basalt-cli)
 target_link_libraries(basalt-cli-tests PRIVATE basalt_cli_parts nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(basalt-cli-tests PRIVATE BASALT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 target_compile_options(basalt-cli-tests PRIVATE -O0)
+basalt_precompile_headers(basalt-cli-tests fmt/format.h gtest/gtest.h nlohmann/json.hpp)
 
 add_test(NAME cli COMMAND basalt-cli-tests --gtest_brief=1 --gtest_filter=-RealData.*)
 add_test(NAME cli-real-data COMMAND basalt-cli-tests --gtest_filter=RealData.*)

@@ -9,7 +9,7 @@ target_link_libraries(basalt_emulator PUBLIC basalt::basalt PRIVATE basalt_inter
 set_source_files_properties(fiber.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 
 get_property(kernel_sources GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES)
-set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -O1)
+set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
 
 foreach(width 32 64)
   add_library(basalt_emulated${width} OBJECT backend.cpp ${kernel_sources})
@@ -18,6 +18,8 @@ foreach(width 32 64)
     BASALT_EMULATED_GPU BASALT_EMULATED_WARP_SIZE=${width} BASALT_TARGET=emulated${width}
     BASALT_GPU_PLATFORM="emulator/platform.hpp")
   target_link_libraries(basalt_emulated${width} PRIVATE basalt_internal fmt::fmt)
+  target_compile_options(basalt_emulated${width} PRIVATE -O1)
+  basalt_precompile_headers(basalt_emulated${width})
   target_sources(basalt_emulator PRIVATE $<TARGET_OBJECTS:basalt_emulated${width}>)
 endforeach()
 target_compile_definitions(basalt_emulated64 PRIVATE BASALT_MINIMAL_KERNELS)

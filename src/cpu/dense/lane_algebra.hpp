@@ -1,7 +1,7 @@
 // Factorisations and solves on matrices of packs, one member a lane. Each entry is summed in a register and
 // written once, since stores are scarcer than loads.
 //
-// Local structures are not const, or GCC 12 would keep them in memory.
+// Local structures are not const, or GCC may keep them in memory.
 #pragma once
 
 #include "cpu/dense/register_blocks.hpp"
@@ -38,12 +38,6 @@ template <class V>
 BASALT_INLINE OperandView<V> upside_down(const OperandView<V>& a, Index rows) {
   return {&a.stored(rows - 1, 0), -a.row_step, a.column_step, a.conjugate};
 }
-
-// GCC 12 takes the unused operand of its own AVX-512 square root for a mistake.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 
 template <class T>
 struct LaneAlgebra {
@@ -276,10 +270,6 @@ struct LaneAlgebra {
     repeat(size, [&](int c) BASALT_INLINE_LAMBDA { a.stored(j, c) = own[c]; });
   }
 };
-
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt
