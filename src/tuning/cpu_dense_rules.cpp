@@ -9,18 +9,23 @@ constexpr Variant lanes{.kernel = "dense_lanes"};
 constexpr Variant columns{.kernel = "dense_columns"};
 constexpr Variant reflectors(int block) { return {.kernel = "dense_columns", .block = block}; }
 constexpr Routines solves{Routine::Getrs, Routine::Gesv, Routine::Potrs, Routine::Posv};
+constexpr Routines factorisations{Routine::Getrf, Routine::Gesv, Routine::Inverse,
+                                  Routine::Potrf, Routine::Posv, Routine::Geqrf};
 
-constexpr std::array rules{Rule{.m = up_to(32), .n = up_to(32), .count = from(4), .variant = lanes},
-                           Rule{.routines = solves, .nrhs = from(4), .variant = split},
-                           Rule{.routines = {Routine::Getrs, Routine::Potrs}, .variant = columns},
-                           Rule{.n = up_to(256), .variant = columns},
-                           Rule{.n = up_to(256), .variant = reflectors(16)},
-                           Rule{.variant = halving(32)},
-                           Rule{.routines = {Routine::Geqrf}, .variant = panels(64)},
-                           Rule{.nrhs = from(32), .variant = panels(64)},
-                           Rule{.variant = reflectors(16)},
-                           Rule{.variant = split},
-                           Rule{.variant = general}};
+constexpr std::array rules{
+    Rule{.routines = {Routine::Getrs}, .n = from(25), .nrhs = up_to(1), .variant = columns},
+    Rule{.routines = factorisations, .m = up_to(48), .n = up_to(48), .count = from(16), .variant = lanes},
+    Rule{.m = up_to(32), .n = up_to(32), .count = from(4), .variant = lanes},
+    Rule{.routines = solves, .nrhs = from(4), .variant = split},
+    Rule{.routines = {Routine::Getrs, Routine::Potrs}, .variant = columns},
+    Rule{.n = up_to(256), .variant = columns},
+    Rule{.n = up_to(256), .variant = reflectors(16)},
+    Rule{.variant = halving(32)},
+    Rule{.routines = {Routine::Geqrf}, .variant = panels(64)},
+    Rule{.nrhs = from(32), .variant = panels(64)},
+    Rule{.variant = reflectors(16)},
+    Rule{.variant = split},
+    Rule{.variant = general}};
 
 }  // namespace
 
