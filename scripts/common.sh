@@ -9,7 +9,7 @@ test_packages=(libgtest-dev libboost-context-dev pkgconf qemu-user)
 # shellcheck disable=SC2034  # for the scripts that source this one
 offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 
-# With relative paths, clones in different folders share the cache.
+# With relative paths, clones in different folders share the cache, except where a header is precompiled.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 # Without this, ccache passes over sources that use a precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
