@@ -6,7 +6,7 @@ add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh
 # As a subproject, Basalt must not look for what only its programs and tests need.
 set(unwanted Boost CLI11 GTest LAPACK nlohmann_json)
 list(TRANSFORM unwanted REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
-add_test(NAME subproject COMMAND ${CMAKE_COMMAND} --fresh --no-warn-unused-cli
+add_test(NAME subproject COMMAND ${CMAKE_COMMAND} --fresh -Wno-unused-cli
   -S ${CMAKE_CURRENT_SOURCE_DIR}/consumer -B ${CMAKE_CURRENT_BINARY_DIR}/subproject
   -DLANGUAGE=CXX -DSOURCE=${PROJECT_SOURCE_DIR}/examples/first_solve.cpp
   -DBASALT_TREE=${PROJECT_SOURCE_DIR} -DBASALT_CUDA=OFF ${unwanted})
