@@ -13,6 +13,8 @@ offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 # Without this, ccache passes over sources that use a precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
+# ccache knows GCC by this name. For an unknown compiler, a fresh checkout would void every precompiled header.
+export CXX=${CXX:-g++}
 
 missing_packages() {
   local package
