@@ -1,4 +1,4 @@
-# Sets BASALT_HAS_CUDA, as a variable and a global property, and enables the language if it is true.
+# Sets BASALT_HAS_CUDA, and enables the language if it is true.
 set(BASALT_HAS_CUDA OFF)
 if(BASALT_CUDA STREQUAL "AUTO")
   # C++20 needs CUDA 12.
@@ -10,7 +10,6 @@ elseif(BASALT_CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   set(BASALT_HAS_CUDA ON)
 endif()
-set_property(GLOBAL PROPERTY BASALT_HAS_CUDA ${BASALT_HAS_CUDA})
 
 if(NOT BASALT_HAS_CUDA)
   message(STATUS "Basalt: building without CUDA")

@@ -4,12 +4,6 @@ find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
 add_subdirectory(emulator)
 
-add_library(basalt_test_libraries INTERFACE)
-target_include_directories(basalt_test_libraries INTERFACE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(basalt_test_libraries INTERFACE
-  basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
-  ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
-
 # These only choose cases, and compile much faster unoptimised.
 add_library(basalt_test_cases OBJECT
   core/buffer_test.cpp core/queue_test.cpp
@@ -20,7 +14,10 @@ add_library(basalt_test_cases OBJECT
   blas/smoke_test.cpp blas/values_test.cpp blas/views_test.cpp
   dense/failures_test.cpp dense/isolation_test.cpp dense/limits_test.cpp dense/misuse_test.cpp
   dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp)
-target_link_libraries(basalt_test_cases PUBLIC basalt_test_libraries)
+target_include_directories(basalt_test_cases PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(basalt_test_cases PUBLIC
+  basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
+  ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
 target_compile_options(basalt_test_cases PRIVATE -O0)
 basalt_precompile_headers(basalt_test_cases fmt/format.h gtest/gtest.h)
 if(BASALT_HAS_CUDA)
