@@ -41,10 +41,9 @@ class Workspace {
   ~Workspace();
 
   void share_out(const Demand& demand, const ShareWork& work);
-
- private:
   std::byte* reserve(std::size_t bytes);
 
+ private:
   Backend& backend_;
   std::vector<void*> blocks_;
   std::size_t bytes_ = 0;

@@ -1,6 +1,6 @@
-target_sources(basalt PRIVATE backend.cpp host.cpp instruction_set.cpp scratch.cpp
+target_sources(basalt PRIVATE backend.cpp blas_pool.cpp host.cpp instruction_set.cpp scratch.cpp
   band/variants.cpp blas/general.cpp blas/variants.cpp dense/shares.cpp dense/variants.cpp)
-target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 # Large products go to the system's BLAS, if there is one with a C interface.
 if(BASALT_CBLAS)
@@ -19,7 +19,7 @@ if(BASALT_CBLAS AND BASALT_HAS_CBLAS)
   target_sources(basalt PRIVATE vendor.cpp blas/vendor_blocks.cpp)
   set_property(SOURCE blas/variants.cpp TARGET_DIRECTORY basalt PROPERTY COMPILE_DEFINITIONS BASALT_HAS_CBLAS)
   set_property(SOURCE vendor.cpp TARGET_DIRECTORY basalt PROPERTY INCLUDE_DIRECTORIES ${BASALT_CBLAS_INCLUDE_DIR})
-  target_link_libraries(basalt PRIVATE ${BLAS_LIBRARIES} ${CMAKE_DL_LIBS})
+  target_link_libraries(basalt PRIVATE ${BLAS_LIBRARIES})
 else()
   message(STATUS "Basalt: building without the system's BLAS")
 endif()

@@ -1,56 +1,10 @@
 #include "cpu/vendor.hpp"
 
 #include <cblas.h>
-#include <dlfcn.h>
 #include <omp.h>
-
-#include <mutex>
 
 namespace basalt::cpu {
 namespace {
-
-/// A BLAS that uses OpenMP follows the calling thread's setting. OpenBLAS on POSIX threads has one setting
-/// for the process, which the first of the calls that overlap changes and the last restores.
-class OpenBlasPool {
- public:
-  void hold() {
-    if (!exists_) return;
-    const std::scoped_lock lock(mutex_);
-    if (holders_++ > 0) return;
-    former_size_ = size_();
-    resize_(1);
-  }
-
-  void release() {
-    if (!exists_) return;
-    const std::scoped_lock lock(mutex_);
-    if (--holders_ == 0) resize_(former_size_);
-  }
-
- private:
-  /// Null unless the BLAS is OpenBLAS, which the system may decide as late as at load time.
-  template <class Function>
-  static Function* find(const char* name) {
-    return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
-  }
-
-  static bool has_posix_threads() {
-    auto* const threading = find<int()>("openblas_get_parallel");
-    return threading != nullptr && threading() == 1;
-  }
-
-  bool exists_ = has_posix_threads();
-  int (*size_)() = find<int()>("openblas_get_num_threads");
-  void (*resize_)(int) = find<void(int)>("openblas_set_num_threads");
-  std::mutex mutex_;
-  int holders_ = 0;
-  int former_size_ = 1;
-};
-
-OpenBlasPool& openblas_pool() {
-  static OpenBlasPool pool;
-  return pool;
-}
 
 CBLAS_TRANSPOSE to_cblas(Op op) {
   if (op == Op::NoTrans) return CblasNoTrans;
@@ -59,15 +13,10 @@ CBLAS_TRANSPOSE to_cblas(Op op) {
 
 }  // namespace
 
-SerialVendor::SerialVendor() : callers_threads_(omp_get_max_threads()) {
-  omp_set_num_threads(1);
-  openblas_pool().hold();
-}
+// A BLAS that uses OpenMP follows the calling thread's setting.
+SerialVendor::SerialVendor() : callers_threads_(omp_get_max_threads()) { omp_set_num_threads(1); }
 
-SerialVendor::~SerialVendor() {
-  openblas_pool().release();
-  omp_set_num_threads(callers_threads_);
-}
+SerialVendor::~SerialVendor() { omp_set_num_threads(callers_threads_); }
 
 void VendorGemm::run() const {
   const auto call = [&]<class T>(auto* gemm, auto alpha_passed, auto beta_passed) {

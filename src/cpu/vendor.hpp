@@ -5,6 +5,8 @@
 
 #include <complex>
 
+#include "cpu/blas_pool.hpp"
+
 namespace basalt::cpu {
 
 /// While it lives, the system's BLAS works on the threads that call it from here on: its own would compete
@@ -18,6 +20,7 @@ class SerialVendor {
 
  private:
   int callers_threads_;
+  SerialBlasPool pool_;
 };
 
 /// BLAS's gemm, with complex types for every precision's scalars.

@@ -70,7 +70,9 @@ void run(const Stream& stream, const BlasCall& call, const Variant& variant) {
   if (found) found->start(stream, found->grid, call, variant);
 }
 
-void run(const Stream& stream, const DenseCall& call, const Variant& variant) {
+void run(Stream stream, Workspace& exchange, const DenseCall& call, const Variant& variant) {
+  if (variant.kernel == "spread")
+    stream.exchange = exchange.reserve(stream.processors * exchange_bytes_a_block);
   if (const std::optional<DensePlan> found = plan_dense(call.problem, variant))
     found->start(stream, found->grid, call, variant);
 }

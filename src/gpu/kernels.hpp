@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/dense_call.hpp"
+#include "core/workspace.hpp"
 #include "gpu/grid.hpp"
 
 namespace basalt {
@@ -16,7 +17,8 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
 Variant large_product_variant(const Stream& stream, const Problem& problem);
 void run(const Stream& stream, const BandCall& call, const Variant& variant);
 void run(const Stream& stream, const BlasCall& call, const Variant& variant);
-void run(const Stream& stream, const DenseCall& call, const Variant& variant);
+/// `exchange` is for the stream's exchange memory, which few kernels need.
+void run(Stream stream, Workspace& exchange, const DenseCall& call, const Variant& variant);
 void run(const Stream& stream, Step step, const DenseCall& call);
 
 }  // namespace gpu

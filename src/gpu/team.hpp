@@ -10,6 +10,7 @@
 //     block(), blocks()             within the grid
 //     scratch()                     the block's shared memory, aligned to 16 bytes; a warp operation
 //     sync_block(), sync_warp()     barriers that also order memory
+//     sync_grid()                   the same for all threads of a grid that `runs_at_once`
 //     shuffle(word, lane)           another lane's std::uint32_t; `lane` counts modulo warp_size
 //     ballot(condition)             the LaneMask of the lanes where it holds
 //     warp_max(word)                the largest std::uint32_t of the warp

@@ -56,14 +56,16 @@ BASALT_INLINE void swap_rows(const Team& team, const Pivot* pivots, Index swaps,
 /// The first column of the n x n R that depends on those before it. With S being R with its columns scaled to
 /// norm 1, this solves S^H y = e, choosing each |e(j)| = 1 so that y grows most. So |y(j)| is a lower bound
 /// of the condition number of the first columns, and it shows cancellation that S's diagonal alone would
-/// hide.
+/// hide. The columns before `first` have passed already, and left their y, and `r` begins with column
+/// `first`.
 template <class T, class Team>
-BASALT_INLINE Info first_dependent_column(const Team& team, const OperandView<T>& r, Index m, Index n, T* y) {
+BASALT_INLINE Info first_dependent_column(const Team& team, const OperandView<T>& r, Index m, Index first,
+                                          Index n, T* y) {
   using Real = RealOf<T>;
   constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
   const Real tolerance = std::min(4 * static_cast<Real>(m) * epsilon, square_root(epsilon));
-  for (Index j = 0; j < n; ++j) {
-    const OperandView<T> column = r.from(0, j);
+  for (Index j = first; j < n; ++j) {
+    const OperandView<T> column = r.from(0, j - first);
     Real squares = squares_down(team, column, 0, j + 1, Real(1));
     const Real scale = SquaresScale<Real>::scale_for(squares);
     if (scale != 1) squares = squares_down(team, column, 0, j + 1, scale);
@@ -87,7 +89,7 @@ BASALT_INLINE Info inspect(const Team& team, Step step, const DenseCall& call, I
   const OperandView<T> a(call.a, member);
   const Index n = call.problem.n;
   if (step == Step::InspectRank)
-    return first_dependent_column(team, a, call.problem.m, n, call.tau.at<T>(member));
+    return first_dependent_column(team, a, call.problem.m, 0, n, call.tau.at<T>(member));
   Info info = 0;
   for (Index j = team.rank(); j < n; j += team.size()) {
     info = first_failure(info, step == Step::InspectLu
@@ -107,26 +109,40 @@ BASALT_INLINE T entry_after(Step step, const OperandView<T>& a, const T* tau, In
   return i > j ? a(i, j) : of_identity;
 }
 
+inline constexpr Index rows_in_share = 128;
+
+/// Steps that set each entry on its own share out the rows too.
+BASALT_INLINE Index row_shares(Step step, const Problem& problem) {
+  const bool is_by_entry =
+      step == Step::Copy || step == Step::Clear || step == Step::Identity || step == Step::Reflectors;
+  return is_by_entry ? std::max<Index>((problem.m + rows_in_share - 1) / rows_in_share, 1) : 1;
+}
+
 /// The rank is judged once a member, since that writes to its workspace.
 BASALT_INLINE Index step_tasks(Step step, const Problem& problem) {
-  return step == Step::InspectRank ? problem.count : ColumnShare::tasks(problem);
+  return step == Step::InspectRank ? problem.count : ColumnShare::tasks(problem) * row_shares(step, problem);
 }
 
 /// Runs one of `step_tasks`.
 template <class T, class Team>
 BASALT_INLINE void run_step(const Team& team, Step step, const DenseCall& call, Index task) {
   const Problem& problem = call.problem;
-  ColumnShare share(problem, step == Step::InspectRank ? task * ColumnShare::per_member(problem) : task);
+  const Index down = row_shares(step, problem);
+  ColumnShare share(problem,
+                    step == Step::InspectRank ? task * ColumnShare::per_member(problem) : task / down);
   if (step == Step::InspectRank) share.count = problem.nrhs;
+  const Index top = task % down * rows_in_share;
+  const Index rows = down == 1 ? problem.m : std::min(problem.m - top, Index{rows_in_share});
   const OperandView<T> a(call.a, share.member);
   const OperandView<T> b = OperandView<T>(call.b, share.member).from(0, share.first);
   auto* const pivots = call.pivots.at<Pivot>(share.member);
   const T* const tau = call.tau.at<T>(share.member);
   const auto set_b = [&](const auto& entry) {
+    const auto set = [&](Index i, Index j) { b.stored(top + i, j) = entry(top + i, j); };
     if (b.row_step == 1) {
-      for_each_entry(team, problem.m, share.count, [&](Index i, Index j) { b.stored(i, j) = entry(i, j); });
+      for_each_entry(team, rows, share.count, set);
     } else {
-      for_each_entry(team, share.count, problem.m, [&](Index j, Index i) { b.stored(i, j) = entry(i, j); });
+      for_each_entry(team, share.count, rows, [&](Index j, Index i) { set(i, j); });
     }
   };
   switch (step) {

@@ -13,6 +13,7 @@ constexpr Variant lanes(int threads, int rows) {
 constexpr Variant block(int rows) { return {.kernel = "block", .rows = rows}; }
 constexpr Variant left(int threads) { return {.kernel = "left", .threads = threads}; }
 constexpr Variant vector{.kernel = "vector"};
+constexpr Variant spread{.kernel = "spread", .threads = 256};
 
 using enum Routine;
 constexpr Routines lu{Getrf, Gesv, Inverse};
@@ -25,15 +26,27 @@ constexpr std::array rules{
     Rule{.variant = lanes(4, 2)},
     Rule{.variant = lanes(4, 3)},
     Rule{.routines = lu, .precisions = "z", .variant = lanes(16, 1)},
+    Rule{.routines = {Getrf, Gesv}, .precisions = "d", .n = from(14), .variant = lanes(16, 1)},
     Rule{.variant = lanes(8, 2)},
+    Rule{.variant = lanes(8, 3)},
     Rule{.routines = {Potrf, Posv, Geqrf}, .variant = lanes(16, 2)},
+    Rule{.routines = {Potrf}, .precisions = "z", .n = {17, 96}, .variant = left(32)},
     Rule{.variant = lanes(32, 1)},
+    Rule{.routines = {Potrf}, .n = up_to(96), .variant = left(32)},
+    Rule{.routines = {Geqrf}, .m = up_to(64), .n = from(36), .variant = block(2)},
     Rule{.variant = lanes(32, 2)},
+
+    // Too few members to fill the device, or too tall for one block.
+    Rule{.routines = {Geqrf}, .m = from(513), .count = up_to(2), .variant = spread},
+    Rule{.routines = {Geqrf}, .m = from(1025), .n = up_to(512), .count = up_to(2), .variant = panels(32)},
+    Rule{.routines = {Geqrf}, .m = from(1025), .count = up_to(2), .variant = panels(128)},
+    Rule{.m = from(1025), .count = up_to(1), .variant = spread},
+    Rule{.routines = {Getrf}, .m = from(1025), .count = up_to(1), .variant = halving(32)},
+    Rule{.m = from(8193), .variant = spread},
 
     Rule{.nrhs = up_to(4), .variant = vector},
     Rule{.m = up_to(16), .variant = vector},
 
-    Rule{.n = up_to(96), .variant = left(32)},
     Rule{.n = up_to(160), .variant = left(64)},
     Rule{.n = up_to(400), .variant = left(128)},
     Rule{.routines = {Potrf}, .variant = halving(128)},

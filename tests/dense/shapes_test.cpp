@@ -95,6 +95,14 @@ TEST_P(DenseLargeShapes, TallMatrices) {
   for (const Case& call : cases(tall, 8, takes_rectangles)) check_random(call, 2);
 }
 
+TEST_P(DenseShapes, MoreRowsThanSharedMemoryHolds) {
+  const Index m = is_on_gpu() ? 250'000 : 1400;
+  if (precision() != Precision::Z) GTEST_SKIP() << "the largest entries fill it soonest";
+  const Problem problem = problem_of({Routine::Getrf}, precision(), m, 32, 0, 0, 1);
+  use_queue(queue().forcing(chosen_variant(queue(), problem)));
+  check_random({{Routine::Getrf}, {m, 32}}, 1);
+}
+
 TEST_P(DenseLargeShapes, LargeOrders) {
   for (const Case& call : cases({{301, 301, 3}}, 4)) check_random(call, 2);
   for (const Case& call : cases({{610, 597, 2}}, 16)) check_random(call, 1);

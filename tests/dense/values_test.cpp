@@ -242,6 +242,35 @@ TEST_P(DenseValues, QrOfIllConditionedAndSparseMatrices) {
   }
 }
 
+TEST_P(DenseValues, QrOfTallMatricesWhoseColumnsCancel) {
+  const Index m = is_on_gpu() ? 3000 : 300;
+  const Index n = is_slow() ? 7 : 32;
+  const auto with_entries = [&](const auto& entry) {
+    Matrix a = random().matrix(m, n);
+    for (Index j = n - 1; j >= 0; --j) {
+      for (Index i = 0; i < m; ++i) a(i, j) = rounded(precision(), entry(a, i, j));
+    }
+    return a;
+  };
+  const double tiny = std::sqrt(Arithmetic(precision()).epsilon) / 8;
+  const int far = Arithmetic(precision()).max_exponent * 3 / 4;
+  const std::vector<Matrix> matrices{
+      conditioned(m, n, 1e15), conditioned(m, n, 30),
+      with_entries([](const Matrix& a, Index i, Index j) { return a(i, j) + 3.0; }),
+      with_entries([](const Matrix& a, Index i, Index j) { return a(i, j / 2); }),
+      // Below the diagonal, next to nothing is left of a column once the first is taken out.
+      with_entries([&](const Matrix& a, Index i, Index j) {
+        return j == 0 ? a(i, 0) : a(i, 0) + (i == j ? 64.0 : a(i, j) * tiny);
+      }),
+      with_entries(
+          [&](const Matrix& a, Index i, Index j) { return scaled(a(i, j), j % 3 == 1 ? -far : 0); })};
+  for (Index number = 0; const Matrix& a : matrices) {
+    const Form form{number % 2 == 0 ? Routine::Geqrf : Routine::Gelqf};
+    if (takes(number++, is_slow() ? 2 : 1))
+      check({form, {system_for(random(), form, form.is_lq() ? transposed(a, false) : a, 0)}});
+  }
+}
+
 TEST_P(DenseValues, ReflectorsThatAreTheIdentity) {
   for (const Case& call :
        typical_cases([](const Form& form) { return form.applies_q() || form.forms_q(); })) {

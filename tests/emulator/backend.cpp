@@ -20,7 +20,7 @@ class EmulatedBackend final : public Backend {
     return {.kind = DeviceKind::Cuda,
             .name = "emulated GPU",
             .architecture = "emulated" + std::to_string(warp_size),
-            .processors = 1};
+            .processors = processors};
   }
   [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::Gpu; }
 
@@ -38,7 +38,9 @@ class EmulatedBackend final : public Backend {
   void run(const BandCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
   void run(const BlasCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
 
-  void run(const DenseCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
+  void run(const DenseCall& call, const Variant& variant) override {
+    gpu::run(stream_, exchange_, call, variant);
+  }
 
   void run(Step step, const DenseCall& call) override { gpu::run(stream_, step, call); }
 
@@ -48,8 +50,9 @@ class EmulatedBackend final : public Backend {
   static constexpr std::align_val_t alignment{256};
 
   Seeds seeds_;
-  Stream stream_{.handle = &seeds_, .max_scratch_bytes = max_scratch_bytes};
+  Stream stream_{.handle = &seeds_, .max_scratch_bytes = max_scratch_bytes, .processors = processors};
   Workspace workspace_{*this};
+  Workspace exchange_{*this};
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <array>
 #include <deque>
 #include <exception>
+#include <memory>
 #include <numeric>
 #include <random>
 #include <span>
@@ -54,19 +55,20 @@ struct Meeting {
 
 class Block {
  public:
-  Block(const Launch& launch, std::deque<GpuThread>& pool, std::minstd_rand& random)
+  /// Takes its threads from `pool`, from number `first_thread` on.
+  Block(const Launch& launch, const Place& in_grid, std::deque<GpuThread>& pool, int first_thread,
+        std::minstd_rand& random)
       : launch_(launch),
+        in_grid_(in_grid),
         width_(launch.warp_size),
         random_(random),
         scratch_(launch.grid.scratch_bytes, std::byte{poison}),
         live_threads_(launch.grid.threads),
         reads_at_once_(random() % 2 == 0) {
     meetings_.resize(std::max<std::size_t>(meetings_.size(), launch.grid.threads / width_));
-    for (int warp = 0; warp < launch.grid.threads / width_; ++warp) {
-      for (Meeting& meeting : meetings_[warp]) meeting.number = -1;
-    }
+    while (std::ssize(pool) < first_thread + launch.grid.threads) pool.emplace_back();
     for (int rank = 0; rank < launch.grid.threads; ++rank) {
-      GpuThread& thread = *threads_.emplace_back(&pool[rank]);
+      GpuThread& thread = *threads_.emplace_back(&pool[first_thread + rank]);
       thread.has_returned = false;
       thread.awaited = &thread.needed;
       thread.warp_operations = 0;
@@ -74,15 +76,25 @@ class Block {
     }
   }
 
-  void run() {
+  /// Runs up to the grid's next barrier, and returns whether there is one.
+  bool run() {
+    place = in_grid_;
     place.scratch = scratch_.data();
     std::vector<int> warps(threads_.size() / width_);
     std::iota(warps.begin(), warps.end(), 0);
-    while (live_threads_ > 0) {
+    for (const int warp : warps) {
+      for (Meeting& meeting : meetings_[warp]) meeting.number = -1;
+    }
+    awaits_grid_ = false;
+    while (live_threads_ > 0 && (fault_ || !awaits_grid_)) {
       std::ranges::shuffle(warps, random_);
       for (const int warp : warps) run_warp(warp);
       ++barriers_passed_;
     }
+    return live_threads_ > 0;
+  }
+
+  void rethrow_fault() const {
     if (fault_) std::rethrow_exception(fault_);
   }
 
@@ -99,6 +111,12 @@ class Block {
   [[nodiscard]] GpuThread& current() const { return *threads_[place.rank]; }
 
   void sync_block() { wait_until(barriers_passed_, barriers_passed_ + 1); }
+
+  void sync_grid() {
+    if (!launch_.grid.runs_at_once) fail("sync_grid in a grid that does not run at once");
+    awaits_grid_ = true;
+    sync_block();
+  }
 
   /// Waits only for the lane that it reads, because a shuffle orders no memory.
   std::uint32_t shuffle(std::uint32_t word, int lane) {
@@ -198,6 +216,7 @@ class Block {
   static inline thread_local std::vector<std::array<Meeting, 2 * most_lead>> meetings_;
 
   const Launch& launch_;
+  Place in_grid_;
   int width_;
   std::minstd_rand& random_;
   std::vector<std::byte> scratch_;
@@ -205,6 +224,7 @@ class Block {
   int live_threads_;
   bool reads_at_once_;
   Index barriers_passed_ = 0;
+  bool awaits_grid_ = false;
   std::exception_ptr fault_;
 };
 
@@ -215,7 +235,8 @@ void run_kernel() noexcept { running->run_current_thread(); }
 void check(const Launch& launch) {
   const Grid& grid = launch.grid;
   const int most_threads = std::min(launch.max_threads, max_block_threads);
-  if (grid.blocks < 1) fail(fmt::format("a grid of {} blocks", grid.blocks));
+  if (grid.blocks < 1 || (grid.runs_at_once && grid.blocks > processors))
+    fail(fmt::format("a grid of {} blocks", grid.blocks));
   if (grid.threads < 1 || grid.threads % launch.warp_size != 0 || grid.threads > most_threads) {
     fail(fmt::format("{} threads a block, but warps have {} and the kernel takes at most {}", grid.threads,
                      launch.warp_size, most_threads));
@@ -226,25 +247,41 @@ void check(const Launch& launch) {
   }
 }
 
+/// Blocks take turns from one barrier of the grid to the next.
+void run_together(std::vector<std::unique_ptr<Block>>& blocks, std::minstd_rand& random) {
+  bool have_parted = false;
+  for (std::size_t waiting = blocks.size(); waiting > 0;) {
+    std::ranges::shuffle(blocks, random);
+    waiting = std::ranges::count_if(blocks, [](const auto& block) { return (running = block.get())->run(); });
+    have_parted = have_parted || (waiting > 0 && waiting < blocks.size());
+  }
+  running = nullptr;
+  for (const auto& block : blocks) block->rethrow_fault();
+  if (have_parted) fail("deadlock: a block returned while others wait in sync_grid");
+}
+
 }  // namespace
 
 void run(const Launch& launch) {
   check(launch);
   static thread_local std::deque<GpuThread> pool;
-  while (std::ssize(pool) < launch.grid.threads) pool.emplace_back();
-
+  const Grid& grid = launch.grid;
   std::minstd_rand random(launch.seed);
-  std::vector<Index> blocks(std::min((launch.grid.blocks + 1) / 2, most_blocks));
-  std::iota(blocks.begin(), blocks.end(), 0);
-  std::ranges::shuffle(blocks, random);
-  for (const Index number : blocks) {
-    place = {.block_size = launch.grid.threads, .block = number, .blocks = std::ssize(blocks)};
-    Block block(launch, pool, random);
-    running = &block;
-    block.run();
-    running = nullptr;
+  std::vector<Index> numbers(grid.runs_at_once ? grid.blocks : std::min((grid.blocks + 1) / 2, most_blocks));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::shuffle(numbers, random);
+  std::vector<std::unique_ptr<Block>> started;
+  for (const Index number : numbers) {
+    const Place in_grid{.block_size = grid.threads, .block = number, .blocks = std::ssize(numbers)};
+    const int first_thread = static_cast<int>(started.size()) * grid.threads;
+    started.push_back(std::make_unique<Block>(launch, in_grid, pool, first_thread, random));
+    if (grid.runs_at_once && started.size() < numbers.size()) continue;
+    run_together(started, random);
+    started.clear();
   }
 }
+
+void sync_grid() { running->sync_grid(); }
 
 void sync_block() { running->sync_block(); }
 

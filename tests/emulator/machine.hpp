@@ -1,5 +1,6 @@
-// A GPU on the host, as hostile as a GPU may be. Blocks run one after another, each thread on a fiber. A
-// warp runs as far ahead of the others as barriers allow, and so does a lane within its warp.
+// A GPU on the host, as hostile as a GPU may be. Blocks run one after another, to their end or to a barrier
+// of the grid, each thread on a fiber. A warp runs as far ahead of the others as barriers allow, and so does
+// a lane within its warp.
 #pragma once
 
 #include <array>
@@ -13,6 +14,7 @@ namespace basalt::emulator {
 
 inline constexpr int max_scratch_bytes = 227 * 1024;
 inline constexpr int max_block_threads = 1024;
+inline constexpr int processors = 3;
 inline constexpr int max_warp_size = 64;
 /// NaN as a float or a double.
 inline constexpr int poison = 0xff;
@@ -51,6 +53,7 @@ struct Factors {
 
 void sync_block();
 void sync_warp();
+void sync_grid();
 std::uint32_t shuffle(std::uint32_t word, int lane);
 std::uint64_t ballot(bool condition);
 std::uint32_t warp_max(std::uint32_t word);

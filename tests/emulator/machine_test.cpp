@@ -123,6 +123,23 @@ TEST_P(Emulator, ReturnedThreadsDoNotHoldUpBarriers) {
   EXPECT_EQ(passed, 5);
 }
 
+TEST_P(Emulator, BlocksThatRunAtOnceMeetAtTheGridsBarrier) {
+  constexpr Grid together{processors, threads, 0, true};
+  int arrived = 0;
+  int early = 0;
+  launch(
+      [&] {
+        ++arrived;
+        sync_grid();
+        if (arrived < processors * threads) ++early;
+      },
+      together);
+  EXPECT_EQ(early, 0);
+  EXPECT_TRUE(fails_with("deadlock", [] { place.block == 1 ? sync_block() : sync_grid(); }, together));
+  EXPECT_TRUE(fails_with("at once", sync_grid));
+  EXPECT_TRUE(fails_with("blocks", [] {}, {processors + 1, threads, 0, true}));
+}
+
 TEST_P(Emulator, ReportsLanesThatPartWays) {
   EXPECT_TRUE(fails_with("deadlock", [] { place.rank == 3 ? sync_block() : sync_warp(); }));
   EXPECT_TRUE(fails_with("deadlock", [] {

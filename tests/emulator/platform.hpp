@@ -30,6 +30,7 @@ struct Thread {
 
   static void sync_block() { emulator::sync_block(); }
   static void sync_warp() { emulator::sync_warp(); }
+  static void sync_grid() { emulator::sync_grid(); }
   static std::uint32_t shuffle(std::uint32_t word, int lane) { return emulator::shuffle(word, lane); }
   static LaneMask ballot(bool condition) { return static_cast<LaneMask>(emulator::ballot(condition)); }
   static std::uint32_t warp_max(std::uint32_t word) { return emulator::warp_max(word); }

@@ -30,6 +30,7 @@ class RowSteps {
 
   BASALT_DEVICE RowSteps(const Group<T>& group, const BandShape<int>& shape)
       : shape_(shape),
+        has_members_(group.warp * Team::per_warp < group.members),
         member_(group.warp * Team::per_warp + std::min(team_.index(), Team::per_warp - 1)),
         is_active_(team_.index() < Team::per_warp && member_ < group.members && team_.rank() <= shape.lower),
         is_free_(is_active_ && team_.rank() == shape.lower) {
@@ -42,6 +43,7 @@ class RowSteps {
   [[nodiscard]] BASALT_DEVICE int member() const { return member_; }
 
   BASALT_DEVICE void eliminate(const RingBlock<T>& block) {
+    if (!has_members_) return;
     if (block.first == 0) fill(block);
     Row* const records = reinterpret_cast<Row*>(block.records);
     T* multipliers = block.multipliers;
@@ -102,6 +104,8 @@ class RowSteps {
 
   const BandShape<int>& shape_;
   Team team_;
+  /// Idle lanes read along with the last member. An idle warp would race with the one that has it.
+  bool has_members_;
   int member_;
   bool is_active_;
   /// Whether this lane takes the next row.

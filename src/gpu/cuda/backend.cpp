@@ -5,36 +5,12 @@
 #include "core/misuse.hpp"
 #include "core/undying.hpp"
 #include "gpu/cuda/cublas.hpp"
-#include "gpu/cuda/status.hpp"
+#include "gpu/cuda/on_device.hpp"
 #include "gpu/cuda_devices.hpp"
 #include "gpu/kernels.hpp"
 
 namespace basalt {
 namespace {
-
-/// Makes a device current, and on leaving the caller's again.
-class OnDevice {
- public:
-  explicit OnDevice(int device) : device_(device) {
-    check_cuda(cudaGetDevice(&callers_), "find the current device");
-    if (callers_ != device_) check_cuda(cudaSetDevice(device_), "select the queue's device");
-  }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-  ~OnDevice() {
-    if (callers_ != device_) cudaSetDevice(callers_);
-  }
-
- private:
-  int device_;
-  int callers_ = 0;
-};
-
-int attribute(cudaDeviceAttr which, int device) {
-  int value = 0;
-  check_cuda(cudaDeviceGetAttribute(&value, which, device), "query the device");
-  return value;
-}
 
 Device describe(int device) {
   cudaDeviceProp properties{};
@@ -57,7 +33,8 @@ bool has_kernels_for(int device) {
 class CudaBackend final : public Backend {
  public:
   CudaBackend(void* stream, int device)
-      : stream_{stream, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)},
+      : stream_{stream, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+                attribute(cudaDevAttrMultiProcessorCount, device)},
         device_(device),
         reads_pageable_memory_(attribute(cudaDevAttrPageableMemoryAccess, device) != 0) {}
 
@@ -126,7 +103,7 @@ class CudaBackend final : public Backend {
 
   void run(const DenseCall& call, const Variant& variant) override {
     const OnDevice scope(device_);
-    gpu::run(stream_, call, variant);
+    gpu::run(stream_, exchange_, call, variant);
   }
 
   void run(Step step, const DenseCall& call) override {
@@ -144,6 +121,7 @@ class CudaBackend final : public Backend {
   bool reads_pageable_memory_;
   Cublas cublas_{handle()};
   Workspace workspace_{*this};
+  Workspace exchange_{*this};
 };
 
 }  // namespace

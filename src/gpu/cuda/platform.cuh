@@ -1,6 +1,8 @@
 // The platform of gpu/team.hpp on NVIDIA GPUs.
 #pragma once
 
+#include <cooperative_groups.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -44,6 +46,7 @@ struct Thread {
 
   static BASALT_DEVICE void sync_block() { __syncthreads(); }
   static BASALT_DEVICE void sync_warp() { __syncwarp(); }
+  static BASALT_DEVICE void sync_grid() { cooperative_groups::this_grid().sync(); }
 
   static BASALT_DEVICE std::uint32_t shuffle(std::uint32_t word, int lane) {
     return __shfl_sync(all_lanes, word, lane);
@@ -126,11 +129,14 @@ void launch(const Stream& stream, const Grid& grid, Kernel kernel) {
                "reserve shared memory");
   }
   const auto blocks = static_cast<unsigned>(std::min<Index>(grid.blocks, std::numeric_limits<int>::max()));
-  void* argument = &kernel;
-  check_cuda(cudaLaunchKernel(enter<Kernel>, blocks, static_cast<unsigned>(grid.threads), &argument,
-                              static_cast<std::size_t>(grid.scratch_bytes),
-                              static_cast<cudaStream_t>(stream.handle)),
-             "launch a kernel");
+  cudaLaunchAttribute together{.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
+  const cudaLaunchConfig_t configuration{.gridDim = blocks,
+                                         .blockDim = static_cast<unsigned>(grid.threads),
+                                         .dynamicSmemBytes = static_cast<std::size_t>(grid.scratch_bytes),
+                                         .stream = static_cast<cudaStream_t>(stream.handle),
+                                         .attrs = &together,
+                                         .numAttrs = grid.runs_at_once ? 1U : 0U};
+  check_cuda(cudaLaunchKernelEx(&configuration, enter<Kernel>, kernel), "launch a kernel");
 }
 
 }  // namespace BASALT_TARGET

@@ -10,6 +10,7 @@ void list_dense_variants(std::vector<Variant>& all) {
   all.push_back({.kernel = "vector"});
   for (const int rows : {1, 2, 4}) all.push_back({.kernel = "block", .rows = rows});
   for (const int threads : {32, 64, 128, 256}) all.push_back({.kernel = "left", .threads = threads});
+  for (const int threads : {64, 256, 512}) all.push_back({.kernel = "spread", .threads = threads});
 }
 
 std::optional<DensePlan> plan_dense(const Problem& problem, const Variant& variant) {
@@ -19,6 +20,10 @@ std::optional<DensePlan> plan_dense(const Problem& problem, const Variant& varia
   if (variant.kernel == "block") {
     if (routine == Routine::Getrf || routine == Routine::Inverse) return plan_block_lu(problem, variant);
     if (routine == Routine::Geqrf || routine == Routine::Unmqr) return plan_block_qr(problem, variant);
+  }
+  if (variant.kernel == "spread") {
+    if (routine == Routine::Getrf) return plan_spread_lu(problem, variant);
+    if (routine == Routine::Geqrf) return plan_spread_qr(problem, variant);
   }
   if (variant.kernel == "left" && routine == Routine::Potrf) return plan_block_cholesky(problem, variant);
   if (variant.kernel == "general" && variant.threads > 0) return plan_dense_general(problem, variant);

@@ -36,6 +36,10 @@ std::optional<DensePlan> plan_block_qr(const Problem& problem, const Variant& va
 /// A block of `threads` a member.
 std::optional<DensePlan> plan_block_cholesky(const Problem& problem, const Variant& variant);
 
+/// The whole device for one member at a time, with blocks of `threads`.
+std::optional<DensePlan> plan_spread_lu(const Problem& problem, const Variant& variant);
+std::optional<DensePlan> plan_spread_qr(const Problem& problem, const Variant& variant);
+
 /// A size class of the lanes. More rows a lane share each shuffle.
 struct LaneClass {
   int lanes;
