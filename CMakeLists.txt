@@ -3,6 +3,7 @@ project(basalt VERSION 0.1.0 DESCRIPTION "Batched dense and band linear algebra"
 
 set(BASALT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
 set(BASALT_OFFLOAD AUTO CACHE STRING "Build the OpenMP offload back end: AUTO, OFF, x86_64, or GPUs such as sm_90")
+set(BASALT_TILE AUTO CACHE STRING "Build the tile library, which needs StarPU: AUTO, ON or OFF")
 set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and one size class of each schedule")
 option(BASALT_CBLAS "Use the system's CBLAS for large products, if there is one" ON)
 option(BASALT_PROGRAMS "Build the command line, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
@@ -32,10 +33,13 @@ find_package(fmt 9 REQUIRED)
 
 include(cmake/Cuda.cmake)
 include(cmake/Offload.cmake)
+include(cmake/StarPU.cmake)
 include(cmake/BuildFlags.cmake)
 add_subdirectory(src)
 if(BASALT_TESTS)
   enable_testing()
+  # Keeps StarPU's measurements of the machine out of the home folder.
+  set(starpu_environment STARPU_HOME=set:${PROJECT_BINARY_DIR})
   add_subdirectory(tests)
   add_subdirectory(tests/install)
 endif()

@@ -4,6 +4,12 @@ find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
 add_subdirectory(emulator)
 
+# Matrices, and LAPACK as an oracle.
+add_library(basalt_test_support STATIC dense/lapack.cpp support/matrix.cpp)
+target_include_directories(basalt_test_support PUBLIC .)
+target_link_libraries(basalt_test_support PUBLIC
+  basalt::basalt basalt_warnings fmt::fmt ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
+
 # These only choose cases, and compile much faster unoptimised.
 add_library(basalt_test_cases OBJECT
   core/buffer_test.cpp core/queue_test.cpp
@@ -16,8 +22,7 @@ add_library(basalt_test_cases OBJECT
   dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp)
 target_include_directories(basalt_test_cases PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt_test_cases PUBLIC
-  basalt::basalt basalt_emulator basalt_warnings fmt::fmt GTest::gtest OpenMP::OpenMP_CXX
-  ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
+  basalt_emulator basalt_test_support GTest::gtest OpenMP::OpenMP_CXX)
 target_compile_options(basalt_test_cases PRIVATE -O0)
 basalt_precompile_headers(basalt_test_cases fmt/format.h gtest/gtest.h)
 if(BASALT_HAS_CUDA)
@@ -27,10 +32,10 @@ endif()
 
 # support/ serves every family of routines. A family's folder has its generators, oracle and tests.
 add_executable(basalt-tests
-  support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp support/matrix.cpp
+  support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp
   band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp band/limits_test.cpp
   blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
-  dense/fixture.cpp dense/job.cpp dense/lapack.cpp dense/oracle.cpp dense/system.cpp)
+  dense/fixture.cpp dense/job.cpp dense/oracle.cpp dense/system.cpp)
 target_link_libraries(basalt-tests PRIVATE basalt_test_cases)
 basalt_precompile_headers(basalt-tests fmt/format.h gtest/gtest.h)
 
@@ -90,6 +95,9 @@ endif()
 add_subdirectory(c_api)
 add_subdirectory(docs)
 add_subdirectory(ompblas)
+if(BASALT_HAS_TILE)
+  add_subdirectory(tile)
+endif()
 
 if(BASALT_PROGRAMS)
   add_subdirectory(cli)

@@ -16,8 +16,9 @@ namespace basalt::c_api {
 /// A C function's parameters, in order.
 using Parameters = std::initializer_list<const char*>;
 
-/// Records the exception that is being handled as the thread's last error, and returns its code.
-int report_exception(Parameters parameters) noexcept;
+/// Records the exception that is being handled as the thread's last error, and returns its code. It is
+/// exported for the tile library.
+BASALT_API int report_exception(Parameters parameters) noexcept;
 
 template <class Body>
 int guarded(Parameters parameters, const Body& body) noexcept {

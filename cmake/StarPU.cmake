@@ -1,0 +1,23 @@
+# Sets BASALT_HAS_TILE, and makes the target PkgConfig::STARPU if it is true.
+set(BASALT_HAS_TILE OFF)
+find_package(PkgConfig QUIET)
+if(BASALT_TILE AND PkgConfig_FOUND)
+  # Searched anew each time, so that a StarPU that scripts/build-starpu made later is taken.
+  unset(STARPU_FOUND CACHE)
+  foreach(version 1.3 1.4)
+    unset(pkgcfg_lib_STARPU_starpu-${version} CACHE)
+  endforeach()
+  block(PROPAGATE BASALT_HAS_TILE)
+    list(APPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/build/starpu)
+    pkg_search_module(STARPU QUIET IMPORTED_TARGET starpu-1.4 starpu-1.3)
+    set(BASALT_HAS_TILE ${STARPU_FOUND})
+  endblock()
+endif()
+
+if(BASALT_HAS_TILE)
+  message(STATUS "Basalt: building the tile library with StarPU ${STARPU_VERSION}")
+elseif(BASALT_TILE AND NOT BASALT_TILE STREQUAL "AUTO")
+  message(FATAL_ERROR "BASALT_TILE is on, but pkg-config finds no StarPU 1.3 or 1.4")
+else()
+  message(STATUS "Basalt: building without the tile library")
+endif()

@@ -1,0 +1,28 @@
+add_library(basalt_tile SHARED
+  arguments.cpp matrix.cpp tiling.cpp ../cpu/host.cpp ../c_api/tile.cpp one_call/call.cpp one_call/routines.cpp
+  algorithms/cholesky.cpp algorithms/entrywise.cpp algorithms/lu.cpp algorithms/measures.cpp algorithms/panel_qr.cpp
+  algorithms/products.cpp algorithms/qr.cpp algorithms/reflectors.cpp algorithms/triangular.cpp
+  kernels/cpu_sweeps.cpp kernels/entries.cpp kernels/inner_tasks.cpp kernels/products.cpp kernels/tasks.cpp
+  runtime/bout.cpp runtime/engine.cpp runtime/launcher.cpp runtime/planning.cpp runtime/runtime.cpp
+  runtime/starpu_instance.cpp runtime/starpu_worker.cpp runtime/storage.cpp runtime/submission.cpp)
+add_library(basalt::tile ALIAS basalt_tile)
+target_link_libraries(basalt_tile
+  PUBLIC basalt::basalt
+  PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt OpenMP::OpenMP_CXX $<BUILD_INTERFACE:PkgConfig::STARPU>)
+basalt_precompile_headers(basalt_tile fmt/format.h future)
+# The time goes into the batched routines, and -O1 compiles in half the time.
+target_compile_options(basalt_tile PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+set_source_files_properties(kernels/cpu_sweeps.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_target_properties(basalt_tile PROPERTIES
+  EXPORT_NAME tile VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(BASALT_HAS_CUDA)
+  target_sources(basalt_tile PRIVATE kernels/cuda_sweeps.cu runtime/cuda_gpu.cpp)
+  set_source_files_properties(kernels/cuda_sweeps.cu PROPERTIES
+    COMPILE_DEFINITIONS "BASALT_TARGET=cuda_target;BASALT_GPU_PLATFORM=\"gpu/cuda/platform.cuh\""
+    COMPILE_OPTIONS --expt-relaxed-constexpr)
+  target_link_libraries(basalt_tile PRIVATE CUDA::cudart_static)
+else()
+  target_sources(basalt_tile PRIVATE without_cuda.cpp)
+endif()

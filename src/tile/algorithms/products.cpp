@@ -1,0 +1,174 @@
+// gemm and the routines that are made like it.
+#include <basalt/tile/algorithms.hpp>
+#include <basalt/tile/tasks.hpp>
+
+#include "tile/algorithms/blas.hpp"
+#include "tile/arguments.hpp"
+#include "tile/cuts.hpp"
+#include "tile/kernels/inner_tasks.hpp"
+#include "tile/runtime/machine.hpp"
+#include "tile/tiling.hpp"
+
+namespace basalt::tile {
+namespace {
+
+constexpr Index any = Arguments::any;
+/// A block on the diagonal is expanded in a worker's scratch, so it is kept small.
+constexpr Cuts of_diagonal{2048};
+
+/// Makes `term(k, beta, target)` add each of `terms` to C. If there are too few `outputs` to keep the workers
+/// busy, runs of terms go to targets of their own first.
+template <class Term>
+void accumulate(const Urgency& urgency, Index outputs, std::span<const Range> terms, Number beta,
+                const Matrix<>& c, const Term& term) {
+  const Index count = std::ssize(terms);
+  const Index runs =
+      std::clamp<Index>(current_machine().width() / (outputs * urgency.siblings), 1, (count + 1) / 2);
+  std::vector<Matrix<>> targets{c};
+  for (Index run = 0; run < runs; ++run) {
+    if (run > 0) targets.push_back(temporary(c, c.rows(), c.columns()).as(c.structure(), c.uplo()));
+    Number factor = run == 0 ? beta : 0;
+    for (Index k = run * count / runs; k < (run + 1) * count / runs; ++k) {
+      if (term(terms[k], factor, Target{targets.back(), factor == 0.0})) factor = 1;
+    }
+    if (factor != 1.0) add_tiles(urgency, 0, c, factor, targets.back());
+  }
+  for (Index run = 1; run < runs; ++run) add_tiles(urgency, 1, targets[run], 1, c);
+}
+
+/// C = alpha A B^H + conj(alpha) B A^H + beta C, or without B, alpha A A^H + beta C. A symmetric C takes no
+/// conjugates.
+void update_triangle(const Urgency& urgency, Number alpha, const Matrix<>& a,
+                     const std::optional<Matrix<>>& b, Number beta, const Matrix<>& given) {
+  if (alpha == 0.0 || a.empty()) {
+    add_tiles(urgency, 0, given, beta, given);
+    return;
+  }
+  const bool is_hermitian = given.structure() == Structure::Hermitian;
+  const Op mirror = is_hermitian ? Op::ConjTrans : Op::Trans;
+  const Matrix<> c = given.uplo() == Uplo::Lower ? given : given.applying(mirror);
+  const Matrix<>& other = b ? *b : a;
+  const auto diagonal =
+      segments(c.rows(), {rows_of(c), columns_of(c), rows_of(a), rows_of(other), of_diagonal});
+  const auto terms = segments(a.columns(), {columns_of(a), columns_of(other)});
+  Urgency rest = urgency;
+  rest.is_critical = false;
+  rest.siblings *= std::ssize(diagonal);
+  for (const Range& j : diagonal) {
+    const TaskOptions options = urgency.of(j.first == 0);
+    accumulate(rest, 1, terms, beta, c.block(j, j), [&](Range k, Number factor, const Target& target) {
+      if (b) submit<Her2k>(options, alpha, a.block(j, k), b->block(j, k), factor, target);
+      if (!b) submit<Herk>(options, alpha, a.block(j, k), factor, target);
+      return true;
+    });
+    const Range below = after(j, c.rows());
+    multiply_tiles(rest, alpha, a.in_rows(below), other.in_rows(j).applying(mirror), beta, c.block(below, j));
+    if (b) {
+      multiply_tiles(rest, is_hermitian ? std::conj(alpha) : alpha, b->in_rows(below),
+                     a.in_rows(j).applying(mirror), 1, c.block(below, j));
+    }
+  }
+}
+
+void mirrored_product(std::string_view routine, Structure structure, Side side, Number alpha,
+                      const Matrix<>& a, const Matrix<>& b, Number beta, const Matrix<>& c) {
+  Arguments arguments(routine);
+  arguments.side(side);
+  arguments.input("a", a).with({structure});
+  arguments.input("b", b).general().sized(side == Side::Left ? a.rows() : any,
+                                          side == Side::Left ? any : a.rows());
+  arguments.output("c", c).general().sized(b.rows(), b.columns());
+  arguments.scalar("alpha", alpha);
+  arguments.scalar("beta", beta);
+  multiply_tiles({}, alpha, side == Side::Left ? a : b, side == Side::Left ? b : a, beta, c);
+}
+
+void rank_update(std::string_view routine, Structure structure, Number alpha, const Matrix<>& a,
+                 const std::optional<Matrix<>>& b, Number beta, const Matrix<>& c) {
+  Arguments arguments(routine);
+  arguments.input("a", a).general();
+  if (b) arguments.input("b", *b).general().sized(a.rows(), a.columns());
+  arguments.output("c", c).with({structure}).sized(a.rows(), any);
+  arguments.scalar("alpha", alpha);
+  arguments.scalar("beta", beta);
+  update_triangle({}, alpha, a, b, beta, c);
+}
+
+}  // namespace
+
+void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta,
+                    const Matrix<>& c) {
+  if (c.empty() || alpha == 0.0 || a.empty()) {
+    add_tiles(urgency, 0, c, beta, c);
+    return;
+  }
+  // A factor with a structure is cut alike both ways.
+  const bool a_is_plain = a.structure() == Structure::General;
+  const bool b_is_plain = b.structure() == Structure::General;
+  const auto inner = [&](Index size, Cuts of_c) {
+    return segments(size, {of_c, rows_of(a_is_plain ? b : a), columns_of(a), rows_of(b),
+                           columns_of(a_is_plain ? b : a), of_diagonal});
+  };
+  const auto all_rows =
+      a_is_plain ? segments(c.rows(), {rows_of(a), rows_of(c)}) : inner(c.rows(), rows_of(c));
+  const auto all_columns =
+      b_is_plain ? segments(c.columns(), {columns_of(b), columns_of(c)}) : inner(c.columns(), columns_of(c));
+  const auto terms = a_is_plain && b_is_plain ? segments(a.columns(), {columns_of(a), rows_of(b)})
+                     : a_is_plain             ? all_columns
+                                              : all_rows;
+  // Column by column, so that the first results can leave while the last inputs arrive.
+  for (Index delay = 0; const Range& j : all_columns) {
+    for (const Range& i : all_rows) {
+      const TaskOptions options = urgency.of(i.first + j.first == 0, delay);
+      accumulate({options.priority, options.is_critical, urgency.siblings},
+                 std::ssize(all_rows) * std::ssize(all_columns), terms, beta, c.block(i, j),
+                 [&](Range k, Number factor, const Target& target) {
+                   const auto left = counted_block(a, i, k);
+                   const auto right = counted_block(b, k, j);
+                   if (left && right) submit<Gemm>(options, alpha, *left, *right, factor, target);
+                   return left && right;
+                 });
+    }
+    ++delay;
+  }
+}
+
+void add_gram_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, Number beta, const Matrix<>& c) {
+  update_triangle(urgency, alpha, a, std::nullopt, beta, c);
+}
+
+void gemm(Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta, const Matrix<>& c) {
+  Arguments arguments("gemm");
+  arguments.input("a", a).general();
+  arguments.input("b", b).general().sized(a.columns(), any);
+  arguments.output("c", c).general().sized(a.rows(), b.columns());
+  arguments.scalar("alpha", alpha);
+  arguments.scalar("beta", beta);
+  multiply_tiles({}, alpha, a, b, beta, c);
+}
+
+void symm(Side side, Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta, const Matrix<>& c) {
+  mirrored_product("symm", Structure::Symmetric, side, alpha, a, b, beta, c);
+}
+
+void hemm(Side side, Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta, const Matrix<>& c) {
+  mirrored_product("hemm", Structure::Hermitian, side, alpha, a, b, beta, c);
+}
+
+void syrk(Number alpha, const Matrix<>& a, Number beta, const Matrix<>& c) {
+  rank_update("syrk", Structure::Symmetric, alpha, a, std::nullopt, beta, c);
+}
+
+void herk(double alpha, const Matrix<>& a, double beta, const Matrix<>& c) {
+  rank_update("herk", Structure::Hermitian, alpha, a, std::nullopt, beta, c);
+}
+
+void syr2k(Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta, const Matrix<>& c) {
+  rank_update("syr2k", Structure::Symmetric, alpha, a, b, beta, c);
+}
+
+void her2k(Number alpha, const Matrix<>& a, const Matrix<>& b, double beta, const Matrix<>& c) {
+  rank_update("her2k", Structure::Hermitian, alpha, a, b, beta, c);
+}
+
+}  // namespace basalt::tile

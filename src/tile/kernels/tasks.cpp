@@ -1,0 +1,145 @@
+#include <basalt/dense.hpp>
+#include <basalt/tile/tasks.hpp>
+
+#include "tile/arguments.hpp"
+#include "tile/kernels/entries.hpp"
+#include "tile/kernels/inner_tasks.hpp"
+#include "tile/kernels/products.hpp"
+#include "tile/kernels/reflect.hpp"
+
+namespace basalt::tile {
+namespace {
+
+constexpr Index any = Arguments::any;
+
+void run_triangular(std::string_view name, Worker& worker, Triangular action, Number alpha, const Block& a,
+                    const Block& b) {
+  Arguments arguments(name);
+  arguments.block("a", a.window()).triangular().square();
+  arguments.block("b", b.window()).general().sized(a.rows(), any);
+  apply_triangle(worker, action, alpha, a, b);
+}
+
+void factor_qr(std::string_view name, Worker& worker, const std::vector<Block>& column, const Block& t) {
+  const Joined joined(worker, merged_runs(column), true);
+  const Block& a = joined.block();
+  const Index count = a.columns();
+  Arguments arguments(name);
+  arguments.block("a", a.window()).sized(std::max(a.rows(), count), any);
+  arguments.block("t", t.window()).general().sized(count, count);
+  const Block tau = scratch_block(worker, a, count, 1);
+  with_scalar(precision_for(a.element()), [&]<class T>() {
+    const auto routine = a.window().is_transposed ? basalt::gelqf<T> : basalt::geqrf<T>;
+    routine(worker.queue(), stored<T>(a), {single(static_cast<T*>(tau.address())), count});
+  });
+  const Block gram = scratch_block(worker, a, count, count).hermitian(Uplo::Upper);
+  add_gram(worker, 1, top_of(a).adjoint(), 0, gram);
+  if (a.rows() > count) {
+    const Block rest = a.from(count, 0);
+    // A GPU's gemm shares out a long sum, and its herk does not.
+    if (worker.kind() == DeviceKind::Cuda) {
+      multiply(worker, 1, rest.adjoint(), rest, 1, gram);
+    } else {
+      add_gram(worker, 1, rest.adjoint(), 1, gram);
+    }
+  }
+  FormT::run(worker, Update<>(gram), Read<>(tau), Write<>(t));
+  joined.write_back();
+}
+
+void apply_q(std::string_view name, Worker& worker, Side side, Op op, const Block& v, const Block& t,
+             const Block& c) {
+  const Block target = side == Side::Left ? c : c.adjoint();
+  Arguments arguments(name);
+  arguments.block("v", v.window()).general().sized(std::max(v.rows(), v.columns()), any);
+  arguments.block("t", t.window()).sized(v.columns(), v.columns());
+  arguments.block("c", target.window()).general().sized(v.rows(), any);
+  arguments.side(side);
+  arguments.op(op, false);
+  const auto make = [&](Index rows, Index columns) { return scratch_block(worker, c, rows, columns); };
+  reflect<Block>(v, (op == Op::NoTrans) == (side == Side::Left) ? t : t.adjoint(), target, make,
+                 [&](auto... operands) { multiply(worker, operands...); });
+}
+
+}  // namespace
+
+void Set::run(Worker& worker, Number off_diagonal, Number diagonal, const Write<>& b) {
+  fill(worker, off_diagonal, diagonal, b);
+}
+
+void Add::run(Worker& worker, Number alpha, const Read<>& a, Number beta, const Update<>& b) {
+  Arguments arguments(alpha == 1.0 && beta == 0.0 ? "copy" : name);
+  arguments.block("a", a.window());
+  arguments.block("b", b.window()).sized(a.rows(), a.columns());
+  combine(worker, alpha, a, beta, b);
+}
+
+void Gemm::run(Worker& worker, Number alpha, const Read<>& a, const Read<>& b, Number beta,
+               const Update<>& c) {
+  Arguments arguments(name);
+  arguments.block("a", a.window());
+  arguments.block("b", b.window()).sized(a.columns(), any);
+  arguments.block("c", c.window()).sized(a.rows(), b.columns());
+  multiply(worker, alpha, a, b, beta, c);
+}
+
+void Herk::run(Worker& worker, Number alpha, const Read<>& a, Number beta, const Update<>& c) {
+  Arguments arguments(name);
+  arguments.block("a", a.window());
+  arguments.block("c", c.window()).with({Structure::Hermitian, Structure::Symmetric}).sized(a.rows(), any);
+  add_gram(worker, alpha, a, beta, c);
+}
+
+void Trmm::run(Worker& worker, Number alpha, const Read<>& a, const Update<>& b) {
+  run_triangular(name, worker, Triangular::Multiply, alpha, a, b);
+}
+
+void Trsm::run(Worker& worker, Number alpha, const Read<>& a, const Update<>& b) {
+  run_triangular(name, worker, Triangular::Solve, alpha, a, b);
+}
+
+void Potrf::run(Worker& worker, const Update<>& a) {
+  Arguments(name).block("a", a.window()).with({Structure::Hermitian});
+  // The factor of a transposed or conjugated matrix is the factor, transposed or conjugated.
+  const Block plain = a.window().is_transposed ? a.transposed() : Block(a);
+  Info* const info = worker.scratch<Info>(1);
+  with_scalar(precision_for(a.element()),
+              [&]<class T>() { basalt::potrf(worker.queue(), plain.uplo(), stored<T>(plain), {info, 1}); });
+  tile::run(worker, a.element(), sweep::SpoilFactor{entries_of(a), info});
+}
+
+void Getrf::run(Worker& worker, const Tiles<Update<>>& a, const Write<Pivot>& pivots, Index rows_before) {
+  const Joined joined(worker, a, false);
+  const Block& panel = joined.block();
+  const Index count = std::min(panel.rows(), panel.columns());
+  Arguments(name).block("a", panel.window());
+  Arguments::Added(name, "pivots", pivots.window()).sized(count, 1);
+  with_scalar(precision_for(panel.element()), [&]<class T>() {
+    basalt::getrf(worker.queue(), stored<T>(panel), {single(pivots.data()), count},
+                  {worker.scratch<Info>(1), 1});
+  });
+  if (rows_before != 0)
+    tile::run(worker, Element::Int32, sweep::ShiftPivots{pivots.data(), count, rows_before});
+  joined.write_back();
+}
+
+void Geqrt::run(Worker& worker, const Tiles<Update<>>& a, const Write<>& t) {
+  factor_qr(name, worker, {a.begin(), a.end()}, t);
+}
+
+void Gelqt::run(Worker& worker, const Tiles<Update<>>& a, const Write<>& t) {
+  std::vector<Block> column;
+  for (const Block& tile : a) column.push_back(tile.adjoint());
+  factor_qr(name, worker, column, t);
+}
+
+void Unmqr::run(Worker& worker, Side side, Op op, const Read<>& v, const Read<>& t, const Update<>& c) {
+  apply_q(name, worker, side, op, v, t, c);
+}
+
+// The Q of LQ is the adjoint of that of the adjoint's QR.
+void Unmlq::run(Worker& worker, Side side, Op op, const Read<>& v, const Read<>& t, const Update<>& c) {
+  apply_q(name, worker, side, op, v.adjoint(), t.adjoint(), c);
+}
+
+}  // namespace basalt::tile

@@ -1,0 +1,146 @@
+#include "tile/runtime/engine.hpp"
+
+#include <basalt/error.hpp>
+
+#include <starpu.h>
+
+#include <algorithm>
+
+#include "tile/runtime/gpu.hpp"
+#include "tile/runtime/launcher.hpp"
+
+namespace basalt::tile {
+namespace {
+
+/// Never destroyed: at exit, CUDA may be gone before it.
+struct Process {
+  std::recursive_mutex mutex;
+  /// Until its destructor is done, when `shared` has already expired.
+  Engine* running = nullptr;
+  std::weak_ptr<Engine> shared;
+  std::shared_ptr<Engine> lasting;
+  std::condition_variable_any has_stopped;
+};
+
+Process& process() {
+  static auto* const state = new Process;
+  return *state;
+}
+
+void refuse_in_task() {
+  if (is_in_task()) throw Error(Error::Kind::BadArgument, "a task cannot submit tasks or wait for them");
+}
+
+}  // namespace
+
+thread_local Bout* Engine::own_bout = nullptr;
+
+std::unique_lock<std::recursive_mutex> Engine::lock() { return std::unique_lock(process().mutex); }
+
+std::shared_ptr<Engine> Engine::share(const RuntimeOptions& options) {
+  refuse_in_task();
+  Process& state = process();
+  auto held = lock();
+  // An engine that only lasts for later one-call routines gives way.
+  if (state.lasting.use_count() == 1 && has_options(options)) state.lasting.reset();
+  std::shared_ptr<Engine> engine;
+  state.has_stopped.wait(held, [&] { return (engine = state.shared.lock()) || state.running == nullptr; });
+  if (engine) {
+    refuse_options(options);
+    return engine;
+  }
+  engine = std::make_shared<Engine>(options);
+  state.running = engine.get();
+  state.shared = engine;
+  return engine;
+}
+
+std::shared_ptr<Engine> Engine::share_lasting() {
+  std::shared_ptr<Engine> engine = share({});
+  const auto held = lock();
+  if (engine.use_count() == 1 && !engine->starpu_.is_joined()) process().lasting = engine;
+  return engine;
+}
+
+std::shared_ptr<Engine> Engine::current() {
+  refuse_in_task();
+  const auto held = lock();
+  std::shared_ptr<Engine> engine = process().shared.lock();
+  if (!engine || (engine->runtimes_ == 0 && own_bout == nullptr))
+    throw Error(Error::Kind::Unavailable, "tile matrices need a basalt::tile::Runtime");
+  return engine;
+}
+
+Machine current_machine() { return Engine::current()->machine(); }
+
+void Engine::forget(Storage& storage) {
+  if (process().running != nullptr) process().running->owned_.erase(&storage);
+}
+
+Engine::Engine(const RuntimeOptions& options) : starpu_(options) {
+  machine_.cpu_workers = static_cast<int>(starpu_cpu_worker_get_count());
+  for (int number = 0; std::cmp_less(number, starpu_worker_get_count()); ++number) {
+    const StarpuWorker& worker = workers_.emplace_back(number);
+    if (worker.kind() != DeviceKind::Cuda || !worker.is_usable() || worker.lane() == Lane::Bulk) continue;
+    // Each of a GPU's four workers holds the tiles of two tasks.
+    constexpr std::size_t tasks_in_flight = 10;
+    const std::size_t bytes =
+        starpu_memory_get_total(starpu_worker_get_memory_node(number)) / tasks_in_flight;
+    machine_.gpu_task_bytes = ++machine_.gpus == 1 ? bytes : std::min(bytes, machine_.gpu_task_bytes);
+    gpu_speed_ = gpu::speed_of(worker.device());
+  }
+  starpu_.set_asleep(true);
+}
+
+Engine::~Engine() {
+  const auto held = lock();
+  starpu_.set_asleep(false);
+  for (Storage* storage : owned_) storage->withdraw();
+  workers_.clear();
+  starpu_.stop();
+  process().running = nullptr;
+  process().has_stopped.notify_all();
+}
+
+void Engine::enter() {
+  const auto held = lock();
+  ++runtimes_;
+}
+
+void Engine::leave() {
+  const auto held = lock();
+  if (--runtimes_ == 0) shared_bout_.take_failure();
+}
+
+void Engine::begin(Bout& bout) {
+  open_bouts_.insert(&bout);
+  starpu_.set_asleep(false);
+  if (!serial_blas_) serial_blas_.emplace();
+}
+
+void Engine::finish(Bout& bout) {
+  refuse_in_task();
+  drain(bout);
+  if (const std::exception_ptr thrown = bout.take_failure()) std::rethrow_exception(thrown);
+}
+
+void Engine::drain(Bout& bout) {
+  auto held = lock();
+  if (machine_.gpus > 0) {
+    for (const Bout::Held& array : bout.arrays()) array.storage->send_home_early();
+  }
+  while (bout.has_tasks()) {
+    held.unlock();
+    bout.await_tasks();
+    held.lock();
+  }
+  for (const Bout::Held& array : bout.arrays()) array.storage->withdraw();
+  bout.arrays().clear();
+  open_bouts_.erase(&bout);
+  if (open_bouts_.empty()) {
+    serial_blas_.reset();
+    starpu_.set_asleep(true);
+  }
+}
+
+}  // namespace basalt::tile

@@ -1,0 +1,73 @@
+// What stands behind every Runtime of a process.
+#pragma once
+
+#include <basalt/tile/runtime.hpp>
+#include <basalt/tile/task.hpp>
+
+#include <deque>
+#include <mutex>
+#include <unordered_set>
+
+#include "cpu/blas_pool.hpp"
+#include "tile/runtime/bout.hpp"
+#include "tile/runtime/machine.hpp"
+#include "tile/runtime/starpu_instance.hpp"
+#include "tile/runtime/starpu_worker.hpp"
+
+namespace basalt::tile {
+
+class Engine {
+ public:
+  /// The one that runs, or a new one.
+  static std::shared_ptr<Engine> share(const RuntimeOptions& options);
+  /// The same, but one that this starts stays, asleep, until a Runtime wants other options.
+  static std::shared_ptr<Engine> share_lasting();
+  /// Throws if there is none, or in a task.
+  static std::shared_ptr<Engine> current();
+  /// For a matrix that ends, under the lock.
+  static void forget(Storage& storage);
+  /// Guards the engine and every Storage.
+  static std::unique_lock<std::recursive_mutex> lock();
+
+  explicit Engine(const RuntimeOptions& options);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  /// Count the Runtimes. With the last goes any failure that nobody has waited for.
+  void enter();
+  void leave();
+
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const std::deque<StarpuWorker>& workers() const { return workers_; }
+
+  /// Into this thread's own bout if it has one, and else into the shared one.
+  void submit(detail::Submission submission, TaskOptions options);
+  /// Waits for the bout's tasks, and gives its arrays back.
+  void drain(Bout& bout);
+  /// Then throws what the earliest task threw.
+  void finish(Bout& bout);
+  Bout& shared_bout() { return shared_bout_; }
+
+  /// For calls that must neither wait for the caller's other tasks nor report their failures.
+  static thread_local Bout* own_bout;
+
+ private:
+  void begin(Bout& bout);
+  void hold(Bout& bout, const detail::Submission& submission);
+  void follow_stream(Bout& bout, const std::shared_ptr<Storage>& storage);
+  void launch(Bout& bout, detail::Submission submission, TaskOptions options);
+  [[nodiscard]] int node_of(const Storage& storage) const;
+
+  StarpuInstance starpu_;
+  std::deque<StarpuWorker> workers_;
+  Machine machine_;
+  double gpu_speed_ = 0;
+  int runtimes_ = 0;
+  Bout shared_bout_;
+  std::unordered_set<Bout*> open_bouts_;
+  std::unordered_set<Storage*> owned_;
+  std::optional<cpu::SerialBlasPool> serial_blas_;
+};
+
+}  // namespace basalt::tile

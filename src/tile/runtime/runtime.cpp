@@ -1,0 +1,40 @@
+#include <basalt/tile/runtime.hpp>
+
+#include "tile/runtime/engine.hpp"
+#include "tile/runtime/on_its_own.hpp"
+
+namespace basalt::tile {
+
+Runtime::Runtime(const RuntimeOptions& options) : engine_(Engine::share(options)) { engine_->enter(); }
+
+Runtime::~Runtime() {
+  engine_->drain(engine_->shared_bout());
+  engine_->leave();
+}
+
+void Runtime::wait() const { engine_->finish(engine_->shared_bout()); }
+
+std::vector<DeviceKind> Runtime::workers() const {
+  std::vector<DeviceKind> kinds;
+  for (const StarpuWorker& worker : engine_->workers()) kinds.push_back(worker.kind());
+  return kinds;
+}
+
+std::string Runtime::idle_hardware() const { return describe_idle_hardware(); }
+
+void run_on_its_own(const std::function<void()>& submit_tasks) {
+  const std::shared_ptr<Engine> engine = Engine::share_lasting();
+  Bout bout;
+  Engine::own_bout = &bout;
+  try {
+    submit_tasks();
+  } catch (...) {
+    Engine::own_bout = nullptr;
+    engine->drain(bout);
+    throw;
+  }
+  Engine::own_bout = nullptr;
+  engine->finish(bout);
+}
+
+}  // namespace basalt::tile

@@ -1,0 +1,108 @@
+#include "tile/tiling.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "tile/runtime/engine.hpp"
+
+namespace basalt::tile {
+namespace {
+
+/// Powers of two keep the cuts of different matrices in step.
+Index power_within(double wanted, Index least, Index most) {
+  const double bounded =
+      std::clamp(wanted, static_cast<double>(least), static_cast<double>(std::max(least, most)));
+  return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(bounded)));
+}
+
+/// Where the matrix is thinner than a square tile, the tile grows the other way.
+Shape stretched(Index side, Shape matrix, Index most) {
+  const auto along = [&](Index across) {
+    return across >= side ? side : power_within(static_cast<double>(side * side / across), side, most);
+  };
+  return {along(matrix.columns), along(matrix.rows)};
+}
+
+Shape for_cores(Use use, Shape matrix, int workers) {
+  const auto m = static_cast<double>(matrix.rows);
+  const auto n = static_cast<double>(matrix.columns);
+  if (use == Use::Products)
+    return stretched(power_within(std::sqrt(m * n / (4 * workers)), 128, 1024), matrix, 8192);
+  if (use == Use::Cholesky) {
+    const Index side = power_within(n / (4 * std::sqrt(workers)), 64, 512);
+    return {side, side};
+  }
+  // A panel is on the critical path, so it is narrow. Its tiles are tall, yet stay in a core's cache.
+  const Index columns = power_within(n / (8 * std::sqrt(workers)), 64, 256);
+  const Index cached_rows = (Index{1} << 18) / std::min(columns, matrix.columns);
+  return {power_within(m / (2 * workers), 4 * columns, cached_rows), columns};
+}
+
+Shape for_gpus(Use use, Shape matrix, bool is_resident, Index most_entries) {
+  const auto order = static_cast<double>(std::min(matrix.rows, matrix.columns));
+  const Index widest = power_within(std::sqrt(static_cast<double>(most_entries)), 64, 4096);
+  if (use == Use::Products)
+    return stretched(std::min(widest, is_resident ? 4096 : power_within(order / 4, 1024, 2048)), matrix,
+                     1 << 20);
+  if (use == Use::Cholesky && !is_resident) {
+    const Index side = std::min(widest, power_within(order / 12, 512, 2048));
+    return {side, side};
+  }
+  // A column of the matrix as one tile makes few tasks, each of which fills the GPU.
+  const Index columns = std::min(widest, power_within(order / 16, 128, use == Use::Cholesky ? 1024 : 512));
+  const Index fitting_rows = most_entries / std::min(columns, matrix.columns);
+  return {fitting_rows >= matrix.rows ? matrix.rows
+                                      : power_within(static_cast<double>(fitting_rows), columns, matrix.rows),
+          columns};
+}
+
+Shape suited_tile(Use use, Shape matrix, const Storage& storage) {
+  const Machine machine = current_machine();
+  matrix = {std::max<Index>(matrix.rows, 1), std::max<Index>(matrix.columns, 1)};
+  if (machine.gpus == 0) return for_cores(use, matrix, machine.cpu_workers);
+  constexpr Index tiles_a_task = 3;
+  Index most_entries = Index{1} << 30;
+  if (!storage.gpu()) {
+    const auto fitting = static_cast<Index>(machine.gpu_task_bytes / bytes_of(storage.whole().element));
+    most_entries = std::min(most_entries, fitting / tiles_a_task);
+  }
+  // Tall tiles would have both triangles take memory.
+  const bool is_triangle = storage.whole().structure != Structure::General;
+  return for_gpus(is_triangle ? Use::Cholesky : use, matrix, storage.gpu().has_value(), most_entries);
+}
+
+Shape turned_if(bool is_transposed, Shape shape) {
+  return is_transposed ? Shape{shape.columns, shape.rows} : shape;
+}
+
+void settle(Storage& storage, const Window& window, Use use) {
+  if (storage.is_settled()) return;
+  const Shape whole =
+      turned_if(window.is_transposed, {storage.whole().rows.size, storage.whole().columns.size});
+  const Shape tile = turned_if(window.is_transposed, suited_tile(use, whole, storage));
+  const auto held = Engine::lock();
+  storage.settle(tile);
+}
+
+}  // namespace
+
+void settle(const Matrix<>& view, Use use) { settle(*view.storage(), view.window(), use); }
+
+void settle_as_one_tile(const Matrix<>& view) {
+  Storage& storage = *view.storage();
+  const auto held = Engine::lock();
+  storage.settle({storage.whole().rows.size, storage.whole().columns.size});
+}
+
+Shape detail::tile_shape(Storage& storage, const Window& window) {
+  settle(storage, window, storage.whole().structure == Structure::General ? Use::Products : Use::Cholesky);
+  return turned_if(window.is_transposed, storage.tile());
+}
+
+Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile) {
+  const Window whole{model.element(), {0, rows}, {0, columns}};
+  return {std::make_shared<Storage>(whole, tile.rows > 0 ? tile : Shape{rows, columns}, std::nullopt), whole};
+}
+
+}  // namespace basalt::tile

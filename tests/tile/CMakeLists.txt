@@ -1,0 +1,23 @@
+add_executable(basalt-tile-tests
+  fixture.cpp blas_test.cpp one_call_test.cpp qr_test.cpp runtime_test.cpp solves_test.cpp)
+target_link_libraries(basalt-tile-tests PRIVATE basalt::tile basalt_test_support GTest::gtest_main ${CMAKE_DL_LIBS})
+target_compile_options(basalt-tile-tests PRIVATE -O0)
+basalt_precompile_headers(basalt-tile-tests fmt/format.h future gtest/gtest.h)
+
+add_executable(basalt-tile-c-test from_c.c)
+target_link_libraries(basalt-tile-c-test PRIVATE basalt::tile basalt_warnings m)
+add_test(NAME tile-from-c COMMAND basalt-tile-c-test)
+set(names tile-from-c)
+
+# "default" leaves the choice to Basalt.
+foreach(scheduler default eager lws dmdas)
+  add_test(NAME tile-${scheduler} COMMAND basalt-tile-tests --gtest_brief=1)
+  list(APPEND names tile-${scheduler})
+  if(NOT scheduler STREQUAL "default")
+    set_tests_properties(tile-${scheduler} PROPERTIES ENVIRONMENT STARPU_SCHED=${scheduler})
+  endif()
+endforeach()
+# More workers than a small machine has cores, since trees and shared sums depend on their number.
+set_property(TEST tile-default APPEND PROPERTY ENVIRONMENT STARPU_NCPU=3 STARPU_WORKERS_NOBIND=1)
+# Idle workers spin.
+set_tests_properties(${names} PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT_MODIFICATION "${starpu_environment}")
