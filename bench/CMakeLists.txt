@@ -14,16 +14,24 @@ target_link_libraries(basalt_peer
 # All but the argument parser, so that tests can call it.
 add_library(basalt_bench_parts STATIC
   benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp
-  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp openmp_rig.cpp routines.cpp workload.cpp)
+  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp openmp_rig.cpp routines.cpp workload.cpp
+  tiled/choice.cpp)
 target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
 basalt_precompile_headers(basalt_bench_parts fmt/format.h)
 # -ffast-math in the builder's flags would blind the checks to NaN.
 target_compile_options(basalt_bench_parts PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 if(BASALT_HAS_CUDA)
-  target_sources(basalt_bench_parts PRIVATE cuda_blas.cpp cuda_dense.cpp cuda_kernels.cu cuda_rig.cpp)
+  target_sources(basalt_bench_parts PRIVATE cuda_blas.cpp cuda_dense.cpp cuda_kernels.cu cuda_rig.cpp
+    tiled/cuda_peers.cpp)
   target_link_libraries(basalt_bench_parts PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver)
 else()
   target_sources(basalt_bench_parts PRIVATE without_cuda.cpp)
+endif()
+if(BASALT_HAS_TILE)
+  target_sources(basalt_bench_parts PRIVATE tiled/workload.cpp)
+  target_link_libraries(basalt_bench_parts PRIVATE basalt::tile)
+else()
+  target_sources(basalt_bench_parts PRIVATE tiled/without_tile.cpp)
 endif()
 
 add_executable(basalt-bench main.cpp)

@@ -15,6 +15,7 @@
 #include "cases.hpp"
 #include "lapack.hpp"
 #include "rig.hpp"
+#include "tiled/tiled.hpp"
 #include "workload.hpp"
 
 namespace basalt::bench {
@@ -91,7 +92,6 @@ class Benchmark {
   }
 
   [[nodiscard]] std::vector<Variant> variants_to_time(const Problem& problem) const {
-    if (!options_.variants) return {chosen_variant(rig_->queue(), problem)};
     std::vector<Variant> found = variants(rig_->queue(), problem);
     std::erase_if(found, [&](const Variant& variant) {
       return !options_.kernels.empty() && !std::ranges::contains(options_.kernels, variant.kernel);
@@ -117,8 +117,13 @@ class Benchmark {
 
   void run_case(const Case& row) {
     const Queue& queue = rig_->queue();
-    const std::unique_ptr<Workload> workload = make_workload(*rig_, row, options_.op);
-    const std::vector<Variant> to_time = variants_to_time(workload->problem());
+    const bool goes_to_tiles = is_tiled(row) && !options_.variants;
+    const std::unique_ptr<Workload> workload =
+        goes_to_tiles ? tiled_.make_workload(*rig_, row) : make_workload(*rig_, row, options_.op);
+    const Variant chosen =
+        goes_to_tiles ? Variant{.kernel = "tiles"} : chosen_variant(queue, workload->problem());
+    const std::vector<Variant> to_time =
+        options_.variants ? variants_to_time(workload->problem()) : std::vector{chosen};
     if (to_time.empty()) {
       fmt::print(stderr, "{}: none of the given kernels can run this case\n", row.place);
       return;
@@ -127,7 +132,6 @@ class Benchmark {
     const std::optional<Timing> peer = time_peer(row, *workload);
     const std::string peer_columns =
         peer ? fmt::format("{},{:.3f}", to_csv(peer->name), peer->microseconds) : ",";
-    const Variant chosen = chosen_variant(queue, workload->problem());
 
     double best_ratio = 0;
     for (const Variant& variant : to_time) {
@@ -151,6 +155,7 @@ class Benchmark {
 
   Options options_;
   Rig* rig_;
+  TiledCases tiled_{options_};
   Device device_ = rig_->queue().device();
   int rows_ = 0;
   int failures_ = 0;
@@ -165,7 +170,7 @@ bool run_benchmark(const Options& options) {
   const std::unique_ptr<Rig> rig = options.device == DeviceKind::Cpu    ? cpu_rig(options.threads)
                                    : options.device == DeviceKind::Cuda ? cuda_rig()
                                                                         : openmp_rig();
-  make_lapack_serial();
+  set_lapack_threads(1);
   return Benchmark(options, *rig).run(cases);
 }
 

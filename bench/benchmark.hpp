@@ -14,6 +14,8 @@ struct Options {
   /// 0 takes as many as OpenMP offers.
   int threads = 0;
   int runs = 5;
+  /// The side of tiles. 0 leaves them to the library.
+  Index tile = 0;
   Op op = Op::NoTrans;
   bool variants = false;
   /// With `variants`, the kernels to time. Empty means all.

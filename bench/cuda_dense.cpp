@@ -1,30 +1,10 @@
-#include <cusolverDn.h>
-
 #include <complex>
 
-#include "cublas.hpp"
+#include "cusolver.hpp"
 #include "dense_peers.hpp"
 
 namespace basalt::bench {
 namespace {
-
-#define BASALT_CUSOLVER(routine) \
-  for_precision<T>(cusolverDnS##routine, cusolverDnD##routine, cusolverDnC##routine, cusolverDnZ##routine)
-
-void check_solver(cusolverStatus_t status) {
-  if (status == CUSOLVER_STATUS_SUCCESS) return;
-  throw Error(Error::Kind::DeviceFailure, "cuSOLVER: status " + std::to_string(status));
-}
-
-/// Lives as long as cuBLAS's handle does.
-cusolverDnHandle_t solver_handle() {
-  static cusolverDnContext* const created = [] {
-    cusolverDnHandle_t made = nullptr;
-    check_solver(cusolverDnCreate(&made));
-    return made;
-  }();
-  return created;
-}
 
 template <Scalar T>
 class VendorCall {

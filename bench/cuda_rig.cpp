@@ -75,6 +75,13 @@ class CudaRig final : public Rig {
 
 }  // namespace
 
+std::shared_ptr<void> pin(void* memory, std::size_t bytes) {
+  // Small arrays may share a page, which can be pinned only once.
+  if (bytes < std::size_t{1} << 20) return {};
+  check(cudaHostRegister(memory, bytes, cudaHostRegisterDefault));
+  return {memory, cudaHostUnregister};
+}
+
 std::unique_ptr<Rig> cuda_rig() { return std::make_unique<CudaRig>(); }
 
 }  // namespace basalt::bench

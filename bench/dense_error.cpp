@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <utility>
+#include <vector>
 
 #include "error.hpp"
 
@@ -10,12 +11,19 @@ namespace basalt::bench {
 namespace {
 
 using Number = std::complex<double>;
+using WideVector = std::vector<Number>;
+
+/// From this many entries on, a pass is shared among the cores.
+constexpr Index large = Index{1} << 20;
 
 enum class Part : char { All, Lower, Upper, BelowDiagonal };
 
-double norm(const WideVector& x) {
+template <class Array>
+double norm(const Array& x) {
+  const auto size = static_cast<Index>(x.size());
   double squares = 0;
-  for (const Number& entry : x) squares += entry.real() * entry.real() + entry.imag() * entry.imag();
+#pragma omp parallel for reduction(+ : squares) if (size >= large)
+  for (Index i = 0; i < size; ++i) squares += x[i].real() * x[i].real() + x[i].imag() * x[i].imag();
   return std::sqrt(squares);
 }
 
@@ -38,19 +46,25 @@ WideVector probe(Index size) {
 }
 
 /// op(a part of A) x, for an x that is as if cut or padded with zeros to fit.
-WideVector times(const WideVector& a, Shape shape, const WideVector& given, Op op = Op::NoTrans,
+WideVector times(const Values& a, Shape shape, const WideVector& given, Op op = Op::NoTrans,
                  Part part = Part::All) {
   const WideVector x = resized(given, op == Op::NoTrans ? shape.columns : shape.rows);
   WideVector y(op == Op::NoTrans ? shape.rows : shape.columns);
-  for (Index j = 0; j < shape.columns; ++j) {
-    const Index first = part == Part::Lower ? j : part == Part::BelowDiagonal ? j + 1 : 0;
-    const Index end = part == Part::Upper ? std::min(j + 1, shape.rows) : shape.rows;
-    for (Index i = first; i < end; ++i) {
-      const Number& entry = a[i + j * shape.rows];
-      if (op == Op::NoTrans) {
-        y[i] += entry * x[j];
+  const bool is_plain = op == Op::NoTrans;
+  constexpr Index run = 512;
+  // Each thread has runs of y to itself.
+#pragma omp parallel for schedule(dynamic) if (shape.size() >= large)
+  for (Index top = 0; top < std::ssize(y); top += run) {
+    const Index bottom = std::min(top + run, std::ssize(y));
+    for (Index j = is_plain ? 0 : top; j < (is_plain ? shape.columns : bottom); ++j) {
+      const Index first = part == Part::Lower ? j : part == Part::BelowDiagonal ? j + 1 : 0;
+      const Index end = part == Part::Upper ? std::min(j + 1, shape.rows) : shape.rows;
+      if (is_plain) {
+        for (Index i = std::max(first, top); i < std::min(end, bottom); ++i)
+          y[i] += a[i + j * shape.rows] * x[j];
       } else {
-        y[j] += (op == Op::Trans ? entry : std::conj(entry)) * x[i];
+        for (Index i = first; i < end; ++i)
+          y[j] += (op == Op::Trans ? a[i + j * shape.rows] : std::conj(a[i + j * shape.rows])) * x[i];
       }
     }
   }
@@ -121,7 +135,7 @@ double solution_error(const DenseCase& dense, const DenseMember& given, const De
   return norm(times(given.a, dense.a, residual, is_turned ? Op::NoTrans : Op::ConjTrans)) / (size * scale);
 }
 
-double inverse_error(const DenseCase& dense, const WideVector& a, const WideVector& inverse) {
+double inverse_error(const DenseCase& dense, const Values& a, const Values& inverse) {
   const WideVector x = probe(dense.a.columns);
   return norm(minus(times(inverse, dense.a, times(a, dense.a, x)), x)) / (norm(inverse) * norm(a) * norm(x));
 }
@@ -141,6 +155,21 @@ double reflection_error(const DenseCase& dense, const DenseMember& given, const 
 }
 
 }  // namespace
+
+double product_error(const BlasCase& blas, const Values& a, const Values& b, const Values& c,
+                     const Values& result) {
+  const WideVector x = probe(blas.c.columns);
+  const WideVector y = times(b, blas.b, x);
+  const bool is_mirrored = blas.routine == Routine::Symm;
+  WideVector expected = times(a, blas.a, y, Op::NoTrans, is_mirrored ? Part::Lower : Part::All);
+  if (is_mirrored)
+    std::ranges::transform(expected, times(a, blas.a, y, Op::Trans, Part::BelowDiagonal), expected.begin(),
+                           std::plus());
+  std::ranges::transform(expected, times(c, blas.c, x), expected.begin(), [](Number product, Number former) {
+    return double{BlasCase::alpha} * product + double{BlasCase::beta} * former;
+  });
+  return norm(minus(times(result, blas.c, x), expected)) / norm(expected);
+}
 
 double dense_error(const DenseCase& dense, const DenseMember& given, const DenseMember& result) {
   if (dense.applies_q() || dense.forms_q()) return reflection_error(dense, given, result);

@@ -16,11 +16,6 @@
 namespace basalt::bench {
 namespace {
 
-template <class Values>
-WideVector widened(const Values& values) {
-  return {values.begin(), values.end()};
-}
-
 template <Scalar T>
 class DenseWorkload final : public Workload {
  public:
@@ -41,7 +36,7 @@ class DenseWorkload final : public Workload {
   void draw(Index source, Random& random) override {
     const std::span<T> a = a_.input(source);
     for (const Operand<T>& operand : {a_, b_, tau_}) fill_uniform(operand.input(source), random);
-    if (dense_.is_cholesky()) make_positive_definite(a);
+    if (dense_.is_cholesky()) make_positive_definite(a, dense_.a.rows);
     // In single precision, some of many random square matrices would be judged rank deficient.
     for (Index j = 0; j < most_steps() && dense_.is(Routine::Gels); ++j)
       a[j + j * dense_.a.rows] += 2 * std::sqrt(static_cast<Real<T>>(most_steps()));
@@ -53,14 +48,6 @@ class DenseWorkload final : public Workload {
                                info_.input(source).data()});
     }
     info_.input(source).front() = sets_info() ? -1 : 0;
-  }
-
-  void make_positive_definite(std::span<T> a) const {
-    const Index n = dense_.a.rows;
-    for (Index j = 0; j < n; ++j) {
-      a[j + j * n] = std::real(a[j + j * n]) + static_cast<Real<T>>(n + 1);
-      for (Index i = 0; i < j; ++i) a[i + j * n] = static_cast<T>(conjugate(Wide<T>(a[j + i * n])));
-    }
   }
 
   void run(const Queue& queue) override {
@@ -122,12 +109,11 @@ class DenseWorkload final : public Workload {
     if (info_.result(member).front() != 0) return invalid_result;
     const std::vector<T>& unfactored = unfactored_[source];
     return dense_error(dense_,
-                       {unfactored.empty() ? widened(a_.input(source)) : widened(unfactored),
-                        widened(b_.input(source)),
-                        widened(tau_.input(source)),
+                       {unfactored.empty() ? Values(a_.input(source)) : Values(std::span(unfactored)),
+                        b_.input(source),
+                        tau_.input(source),
                         {}},
-                       {widened(a_.result(member)), widened(b_.result(member)), widened(tau_.result(member)),
-                        pivots_.result(member)});
+                       {a_.result(member), b_.result(member), tau_.result(member), pivots_.result(member)});
   }
 
   [[nodiscard]] double tolerance() const override {

@@ -21,12 +21,12 @@ Function* openblas_function(const char* name) {
 
 }  // namespace
 
-void make_lapack_serial() {
+void set_lapack_threads(int threads) {
   auto* const set_threads = openblas_function<void(int)>("openblas_set_num_threads");
   if (set_threads == nullptr) return;
   // An OpenMP build of OpenBLAS may pass the number on to OpenMP.
   const int own_threads = omp_get_max_threads();
-  set_threads(1);
+  set_threads(threads);
   omp_set_num_threads(own_threads);
 }
 

@@ -7,8 +7,8 @@
 
 namespace basalt::bench {
 
-/// Keeps each later call on its caller's thread.
-void make_lapack_serial();
+/// With 1, each later call stays on its caller's thread.
+void set_lapack_threads(int threads);
 
 /// "openblas" or "lapack".
 std::string lapack_name();

@@ -27,6 +27,9 @@ int main(int argc, char** argv) try {
   app.add_option("--op", op, "The operation on A in gbtrs")
       ->check(CLI::IsMember({"N", "T", "C"}))
       ->capture_default_str();
+  app.add_option("--tile", options.tile,
+                 "The side of the tiles of large matrices; 0 leaves it to the library")
+      ->check(CLI::Range(0, 32768));
   app.add_flag("--variants", options.variants, "Time every kernel variant that can run each case");
   app.add_option("--kernel", options.kernels, "Time only this kernel's variants; may be repeated")
       ->type_name("NAME");

@@ -55,6 +55,9 @@ std::unique_ptr<Rig> cpu_rig(int threads);
 std::unique_ptr<Rig> cuda_rig();
 std::unique_ptr<Rig> openmp_rig();
 
+/// Keeps host memory pinned for CUDA while the result lives.
+std::shared_ptr<void> pin(void* memory, std::size_t bytes);
+
 inline double wall_microseconds(const std::function<void()>& call) {
   const auto start = std::chrono::steady_clock::now();
   call();

@@ -15,4 +15,8 @@ std::function<void()> cublas_call(const BlasCase& /*blas*/, const void* /*a*/, c
 
 Peer cuda_dense_peer(const DenseCase& /*dense*/, const DenseArrays<void>& /*batch*/) { return {}; }
 
+Peer cusolver_peer(const DenseCase& /*dense*/, const DenseArrays<void>& /*arrays*/) { return {}; }
+
+std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return {}; }
+
 }  // namespace basalt::bench

@@ -14,7 +14,9 @@
 #include <string>
 
 #include "cases.hpp"
+#include "error.hpp"
 #include "operand.hpp"
+#include "parallel.hpp"
 #include "rig.hpp"
 
 namespace basalt::bench {
@@ -28,6 +30,22 @@ void fill_uniform(std::span<T> values, Random& random) {
                         values.size_bytes() / sizeof(RealPart<T>));
   std::ranges::generate(parts, [&] {
     return static_cast<RealPart<T>>(static_cast<double>(random()) * (2.0 / Random::modulus) - 1);
+  });
+}
+
+/// Mirrors the lower triangle of a uniform matrix, and adds n + 1 to its diagonal.
+template <Scalar T>
+void make_positive_definite(std::span<T> a, Index n) {
+  constexpr Index strip = 64;
+  for_each_member_on_all_cores((n + strip - 1) / strip, [&](Index number) {
+    const Index end = std::min(n, (number + 1) * strip);
+    for (Index i = 0; i < end; ++i) {
+      for (Index j = std::max(i, number * strip); j < end; ++j) {
+        const T entry = a[j + i * n];
+        a[i + j * n] = i == j ? std::real(entry) + static_cast<Real<T>>(n + 1)
+                              : static_cast<T>(conjugate(Wide<T>(entry)));
+      }
+    }
   });
 }
 

@@ -10,6 +10,12 @@ target_link_libraries(basalt_cli_parts PUBLIC basalt::basalt basalt_warnings fmt
 basalt_precompile_headers(basalt_cli_parts fmt/format.h)
 # A parent project's -ffast-math would remove the tests for overflow.
 target_compile_options(basalt_cli_parts PUBLIC -fno-fast-math)
+if(BASALT_HAS_TILE)
+  target_sources(basalt_cli_parts PRIVATE tiles.cpp)
+  target_link_libraries(basalt_cli_parts PRIVATE basalt::tile)
+else()
+  target_sources(basalt_cli_parts PRIVATE without_tiles.cpp)
+endif()
 
 add_executable(basalt-cli main.cpp)
 set_target_properties(basalt-cli PROPERTIES OUTPUT_NAME basalt)

@@ -17,6 +17,9 @@ struct SolveOptions {
   std::optional<std::string> x_path;
   DeviceKind device = DeviceKind::Cpu;
   Index count = 1;
+  bool is_tiled = false;
+  /// 0 leaves the tiles to the library.
+  Index tile = 0;
 };
 
 void solve(const SolveOptions& options, Style style);

@@ -34,9 +34,7 @@ class DenseSystem {
     if (!std::ranges::all_of(diagonal, is_positive) || !std::ranges::all_of(a_.entries, is_mirrored))
       return std::nullopt;
 
-    Solved<T> solved = solve_with(std::move(values), [&](const MatrixBatch<T>& a, const Copies<T>& copies) {
-      posv(queue_, Uplo::Lower, a, copies.b, copies.info);
-    });
+    Solved<T> solved = solve_with(Routine::Posv, std::move(values));
     if (std::ranges::count(solved.info, 0) != count_) return std::nullopt;
     for (Index j = 0; j < structure_.n; ++j) {
       if (solved.squared_pivot(j) < least_share_of_diagonal * diagonal[j]) return std::nullopt;
@@ -46,20 +44,14 @@ class DenseSystem {
   }
 
   [[nodiscard]] Solution by_lu() const {
-    Solved<T> solved =
-        solve_with(storage_.holding<T>(a_), [&](const MatrixBatch<T>& a, const Copies<T>& copies) {
-          gesv(queue_, a, copies.pivots, copies.b, copies.info);
-        });
+    Solved<T> solved = solve_with(Routine::Gesv, storage_.holding<T>(a_));
     solved.check_lu(structure_);
     const Wide logabsdet = solved.log_modulus();
     return {problem(Routine::Gesv), std::move(solved.x), logabsdet, solved.seconds};
   }
 
   [[nodiscard]] Solution by_least_squares() const {
-    Solved<T> solved =
-        solve_with(storage_.holding<T>(a_), [&](const MatrixBatch<T>& a, const Copies<T>& copies) {
-          gels(queue_, Op::NoTrans, a, copies.b, copies.info);
-        });
+    Solved<T> solved = solve_with(Routine::Gels, storage_.holding<T>(a_));
     solved.check(structure_, is_wide() ? "LQ" : "QR", [&](Info first) {
       return fmt::format("the matrix is rank deficient: {} {} {}", is_wide() ? "row" : "column", first,
                          first == 1 ? "is zero" : "is zero or depends on those before it");
@@ -67,11 +59,17 @@ class DenseSystem {
     return {problem(Routine::Gels), std::move(solved.x), std::nullopt, solved.seconds};
   }
 
-  template <class Call>
-  [[nodiscard]] Solved<T> solve_with(std::vector<T> values, const Call& call) const {
+  [[nodiscard]] Solved<T> solve_with(Routine routine, std::vector<T> values) const {
     return solve_copies(queue_, structure_, storage_, std::move(values), b_, count_,
                         [&](const Copies<T>& copies) {
-                          call(MatrixBatch<T>::packed(copies.a, structure_.m, structure_.n, count_), copies);
+                          const auto a = MatrixBatch<T>::packed(copies.a, structure_.m, structure_.n, count_);
+                          if (structure_.tiles)
+                            return structure_.tiles->solve(routine, a, copies.b, copies.info);
+                          if (routine == Routine::Posv)
+                            return posv(queue_, Uplo::Lower, a, copies.b, copies.info);
+                          if (routine == Routine::Gesv)
+                            return gesv(queue_, a, copies.pivots, copies.b, copies.info);
+                          return gels(queue_, Op::NoTrans, a, copies.b, copies.info);
                         });
   }
 

@@ -60,9 +60,20 @@ int run(int argc, char** argv) {
   solving->add_option("--device", device, "Where to solve (default: cpu)")
       ->check(CLI::IsMember(
           {to_string(DeviceKind::Cpu), to_string(DeviceKind::Cuda), to_string(DeviceKind::OpenMp)}));
-  solving->add_option("--batch", options.count, "Solve N copies in one call, to show throughput")
+  CLI::Option* batch =
+      solving->add_option("--batch", options.count, "Solve N copies in one call, to show throughput")
+          ->type_name("N")
+          ->transform(decimal_count);
+  CLI::Option* tiled =
+      solving
+          ->add_flag("--tiled", options.is_tiled, "Solve as one dense matrix in tiles, on all cores or GPUs")
+          ->excludes(batch);
+  solving
+      ->add_option("--tile", options.tile,
+                   "The side of the tiles (default: to suit the matrix and the machine)")
       ->type_name("N")
-      ->transform(decimal_count);
+      ->transform(decimal_count)
+      ->needs(tiled);
   bool as_json = false;
   for (CLI::App* command : {solving, inspecting, listing}) command->add_flag("--json", as_json, "Print JSON");
 

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "matrix.hpp"
+#include "tiles.hpp"
 
 namespace basalt::cli {
 
@@ -22,6 +23,8 @@ struct Structure {
   Bandwidths band;
   Index nrhs = 0;
   bool is_complex = false;
+  /// Set if the tile library is to solve it.
+  std::optional<Tiles> tiles{};
 };
 
 struct Solution {
@@ -47,7 +50,7 @@ struct Method {
 extern const Method band_lu;
 extern const Method dense;
 
-/// A square matrix with no more diagonals than rows is a band.
+/// A square matrix with no more diagonals than rows is a band, unless it is to be tiled.
 const Method& pick_method(const Structure& structure);
 
 }  // namespace basalt::cli

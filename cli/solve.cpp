@@ -85,7 +85,7 @@ Report describe(const SolveOptions& options, const Queue& queue, const Structure
                 {"nrhs", structure.nrhs},
                 {"device", to_string(options.device)},
                 {"count", options.count},
-                {"variant", to_string(chosen_variant(queue, solution.problem))},
+                {"variant", options.is_tiled ? "tiles" : to_string(chosen_variant(queue, solution.problem))},
                 {"residual", residual}};
   if (solution.logabsdet) report.push_back({"logabsdet", static_cast<double>(*solution.logabsdet)});
   report.push_back({"seconds", solution.seconds});
@@ -106,6 +106,7 @@ void solve(const SolveOptions& options, Style style) {
   protect_matrix_file(options);
   const Queue queue = open_queue(options.device);
   auto [structure, a, given_b] = read_system(options);
+  if (options.is_tiled) structure.tiles.emplace(queue, options.tile);
   const Method& method = pick_method(structure);
   require_memory(queue.device(), method, structure, options.count);
 

@@ -7,4 +7,9 @@ target_link_libraries(basalt-first-solve-c PRIVATE basalt::basalt basalt_warning
 add_executable(basalt-demo demo.cpp)
 target_link_libraries(basalt-demo PRIVATE basalt_peer basalt_warnings fmt::fmt)
 
+if(BASALT_HAS_TILE)
+  add_executable(basalt-gaussian-process gaussian_process.cpp)
+  target_link_libraries(basalt-gaussian-process PRIVATE basalt::tile basalt_warnings fmt::fmt)
+endif()
+
 add_subdirectory(delayed_update)

@@ -90,7 +90,7 @@ bool run() {
   constexpr double tolerance = 1e-11;
   const Queue queue = best_queue();
   const Queue cpu = Queue::cpu();
-  basalt::bench::make_lapack_serial();
+  basalt::bench::set_lapack_threads(1);
 
   fmt::print("One implicit convection-diffusion step for each of many flow speeds, in double precision.\n");
   fmt::print("Errors are relative to the exact solution of the discrete problem.\n\n");

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Runs basalt-bench, the first argument, as a user would.
+# Runs basalt-bench, the first argument, as a user would. The second is OFF if it has no tile library.
 set -euo pipefail
 program=$1
+has_tiles=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -72,6 +73,12 @@ bench 1
 expect err "^cases.csv:2: skipped: the letter 'x' must be one of 'ntc'"
 expect err "^cases.csv:3: skipped: no routine 'gemm_n'"
 expect err "^cases.csv:4: skipped: m must equal n"
+
+if [[ $has_tiles != OFF ]]; then
+  printf '%s\n' $header {gemm,symm,potrf,getrf,geqrf,gelqf,unmqr,unmlq}_host,c,90,90,90,0,0,0,1 >cases.csv
+  bench 0 --tile 32
+  expect out "^unmlq_host,c,90,90,90,0,0,0,1,$timings$"
+fi
 
 printf '%s\n' $header absent,d,4,4,4,0,0,0,1 gbsv,d,8,9,0,1,1,1,1 gbsv,z,900000,900000,0,900,900,1,9000000 \
   gbsv,d,80,80,0,1,1,1,9 >cases.csv

@@ -82,6 +82,7 @@ constexpr std::array rules{
     Rule{.routines = triangular, .variant = tile(16, 16)},
 
     // Products for cuBLAS
+    Rule{.routines = {Syrk, Herk}, .m = from(256), .k = from(64), .variant = cublas},
     Rule{.routines = {Gemm}, .k = from(2048), .count = few, .variant = cublas},
     Rule{.routines = {Gemm}, .m = from(384), .n = from(384), .k = from(64), .variant = cublas},
     Rule{.routines = {Gemm}, .precisions = "dz", .m = from(192), .n = from(192), .k = from(96), .variant = cublas},

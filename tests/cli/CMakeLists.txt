@@ -2,6 +2,9 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 add_executable(basalt-cli-tests
   scratch.cpp data_test.cpp output_test.cpp program_test.cpp reader_test.cpp solve_test.cpp)
+if(BASALT_HAS_TILE)
+  target_sources(basalt-cli-tests PRIVATE tiled_test.cpp)
+endif()
 add_dependencies(basalt-cli-tests basalt-cli)
 target_link_libraries(basalt-cli-tests PRIVATE basalt_cli_parts nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(basalt-cli-tests PRIVATE BASALT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
@@ -10,6 +13,7 @@ basalt_precompile_headers(basalt-cli-tests fmt/format.h gtest/gtest.h nlohmann/j
 
 add_test(NAME cli COMMAND basalt-cli-tests --gtest_brief=1 --gtest_filter=-RealData.*)
 add_test(NAME cli-real-data COMMAND basalt-cli-tests --gtest_filter=RealData.*)
+set_tests_properties(cli cli-real-data PROPERTIES ENVIRONMENT_MODIFICATION "${starpu_environment}")
 set_tests_properties(cli-real-data PROPERTIES SKIP_REGULAR_EXPRESSION "the test matrices are not in")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

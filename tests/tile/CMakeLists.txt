@@ -8,6 +8,12 @@ add_executable(basalt-tile-c-test from_c.c)
 target_link_libraries(basalt-tile-c-test PRIVATE basalt::tile basalt_warnings m)
 add_test(NAME tile-from-c COMMAND basalt-tile-c-test)
 set(names tile-from-c)
+# AddressSanitizer holds on to freed memory.
+if(BASALT_PROGRAMS AND NOT is_sanitized)
+  add_test(NAME tile-flat-memory
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/flat_memory.sh $<TARGET_FILE:basalt-gaussian-process>)
+  list(APPEND names tile-flat-memory)
+endif()
 
 # "default" leaves the choice to Basalt.
 foreach(scheduler default eager lws dmdas)

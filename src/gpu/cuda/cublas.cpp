@@ -28,6 +28,10 @@ struct Library {
   decltype(&cublasDgemv_v2_64) dgemv;
   decltype(&cublasCgemv_v2_64) cgemv;
   decltype(&cublasZgemv_v2_64) zgemv;
+  decltype(&cublasSsyrk_v2_64) ssyrk;
+  decltype(&cublasDsyrk_v2_64) dsyrk;
+  decltype(&cublasCherk_v2_64) cherk;
+  decltype(&cublasZherk_v2_64) zherk;
 };
 
 std::optional<Library> open_library() {
@@ -45,7 +49,9 @@ std::optional<Library> open_library() {
       bind(library.describe, "cublasGetStatusString") &&
       bind(library.gemm, "cublasGemmStridedBatchedEx_64") && bind(library.sgemv, "cublasSgemv_v2_64") &&
       bind(library.dgemv, "cublasDgemv_v2_64") && bind(library.cgemv, "cublasCgemv_v2_64") &&
-      bind(library.zgemv, "cublasZgemv_v2_64");
+      bind(library.zgemv, "cublasZgemv_v2_64") && bind(library.ssyrk, "cublasSsyrk_v2_64") &&
+      bind(library.dsyrk, "cublasDsyrk_v2_64") && bind(library.cherk, "cublasCherk_v2_64") &&
+      bind(library.zherk, "cublasZherk_v2_64");
   return is_whole ? std::optional(library) : std::nullopt;
 }
 
@@ -92,8 +98,9 @@ T value_of(const Scalars& scalars) {
 }
 
 /// T is cuBLAS's name for the scalar type.
-template <class T, class Gemv>
-cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call, cudaDataType type, Gemv gemv) {
+template <class T, class Gemv, class Herk>
+cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call, cudaDataType type, Gemv gemv,
+                        Herk herk) {
   const Problem& problem = call.problem;
   const T alpha = value_of<T>(call.alpha);
   const T beta = value_of<T>(call.beta);
@@ -101,6 +108,14 @@ cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call, cudaDataTyp
   const T* b = call.b.members.at<T>(0);
   T* c = call.c.members.at<T>(0);
   const Index lda = leading_dimension(problem.op, call.a);
+  if (is_rank_k(problem.routine)) {
+    using Real = std::conditional_t<std::same_as<T, float> || std::same_as<T, cuComplex>, float, double>;
+    const Real real_alpha = value_of<Real>(call.alpha);
+    const Real real_beta = value_of<Real>(call.beta);
+    return herk(handle, problem.uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER,
+                operation(problem.op), problem.m, problem.k, &real_alpha, a, lda, &real_beta, c,
+                call.c.column_step);
+  }
   // Only gemv shares a long sum among blocks.
   if (problem.routine == Routine::Gemv && problem.count == 1) {
     const bool is_plain = problem.op == Op::NoTrans;
@@ -119,13 +134,13 @@ cublasStatus_t multiply(cublasHandle_t handle, const BlasCall& call) {
   const Library& found = *library();
   switch (call.problem.precision) {
     case Precision::S:
-      return multiply<float>(handle, call, CUDA_R_32F, found.sgemv);
+      return multiply<float>(handle, call, CUDA_R_32F, found.sgemv, found.ssyrk);
     case Precision::D:
-      return multiply<double>(handle, call, CUDA_R_64F, found.dgemv);
+      return multiply<double>(handle, call, CUDA_R_64F, found.dgemv, found.dsyrk);
     case Precision::C:
-      return multiply<cuComplex>(handle, call, CUDA_C_32F, found.cgemv);
+      return multiply<cuComplex>(handle, call, CUDA_C_32F, found.cgemv, found.cherk);
     default:
-      return multiply<cuDoubleComplex>(handle, call, CUDA_C_64F, found.zgemv);
+      return multiply<cuDoubleComplex>(handle, call, CUDA_C_64F, found.zgemv, found.zherk);
   }
 }
 
@@ -145,9 +160,12 @@ bool has_int_offsets(const BlasCall& call) {
 
 // cuBLAS cannot see how the members of a pointer array are aligned, and asks for more than Basalt does.
 bool Cublas::supports(const Problem& problem) {
-  return (problem.routine == Routine::Gemm || problem.routine == Routine::Gemv) && problem.unit_increments &&
-         problem.addressing == Addressing::Strided && !problem.per_member_scalars &&
-         problem.count <= most_members && library() != nullptr;
+  const bool is_hermitian = problem.routine == Routine::Herk ||
+                            (problem.routine == Routine::Syrk && !has_imaginary_parts(problem.precision));
+  const bool has_routine = problem.routine == Routine::Gemm || problem.routine == Routine::Gemv ||
+                           (is_hermitian && problem.count == 1);
+  return has_routine && problem.unit_increments && problem.addressing == Addressing::Strided &&
+         !problem.per_member_scalars && problem.count <= most_members && library() != nullptr;
 }
 
 bool Cublas::run(const BlasCall& call) {
