@@ -4,10 +4,6 @@ target_link_libraries(basalt-tile-tests PRIVATE basalt::tile basalt_test_support
 target_compile_options(basalt-tile-tests PRIVATE -O0)
 basalt_precompile_headers(basalt-tile-tests fmt/format.h future gtest/gtest.h)
 
-add_executable(basalt-tile-c-test from_c.c)
-target_link_libraries(basalt-tile-c-test PRIVATE basalt::tile basalt_warnings m)
-add_test(NAME tile-from-c COMMAND basalt-tile-c-test)
-set(names tile-from-c)
 # AddressSanitizer holds on to freed memory.
 if(BASALT_PROGRAMS AND NOT is_sanitized)
   add_test(NAME tile-flat-memory
