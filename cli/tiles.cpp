@@ -10,10 +10,10 @@
 
 namespace basalt::cli {
 
-Tiles::Tiles(const Queue& queue, Index side)
-    : queue_(queue), side_(std::min<Index>(side, std::numeric_limits<int>::max())) {
-  const bool wants_gpu = queue.device().kind == DeviceKind::Cuda;
-  if (queue.device().kind == DeviceKind::OpenMp) fail("--tiled runs on --device cpu or cuda");
+Tiles::Tiles(Queue queue, Index side)
+    : queue_(std::move(queue)), side_(std::min<Index>(side, std::numeric_limits<int>::max())) {
+  const bool wants_gpu = queue_.device().kind == DeviceKind::Cuda;
+  if (queue_.device().kind == DeviceKind::OpenMp) fail("--tiled runs on --device cpu or cuda");
   runtime_ = std::make_shared<tile::Runtime>(
       tile::RuntimeOptions{.gpus = wants_gpu ? std::nullopt : std::optional(0)});
   const std::string idle = runtime_->idle_hardware();

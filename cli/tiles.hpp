@@ -14,7 +14,7 @@ namespace basalt::cli {
 class Tiles {
  public:
   /// Starts the runtime, with GPUs only for a CUDA queue. A `side` of 0 leaves the tiles to the library.
-  Tiles(const Queue& queue, Index side);
+  Tiles(Queue queue, Index side);
 
   /// `routine` is Posv, Gesv or Gels.
   template <class T>

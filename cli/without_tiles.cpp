@@ -5,7 +5,7 @@
 
 namespace basalt::cli {
 
-Tiles::Tiles(const Queue& queue, Index side) : queue_(queue), side_(side) {
+Tiles::Tiles(Queue queue, Index side) : queue_(std::move(queue)), side_(side) {
   fail("--tiled is not available: this build has no tile library, which needs StarPU");
 }
 

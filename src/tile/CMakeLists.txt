@@ -17,6 +17,14 @@ set_target_properties(basalt_tile PROPERTIES
   EXPORT_NAME tile VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 
+# The library looks for this program in its own folder.
+add_executable(basalt-start-starpu runtime/start_starpu.c)
+target_link_libraries(basalt-start-starpu PRIVATE basalt_warnings PkgConfig::STARPU)
+set_target_properties(basalt-start-starpu PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} C_EXTENSIONS ON INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(basalt_tile basalt-start-starpu)
+target_compile_definitions(basalt_tile PRIVATE BASALT_STARPU_STARTER="$<TARGET_FILE_NAME:basalt-start-starpu>")
+
 if(BASALT_HAS_CUDA)
   target_sources(basalt_tile PRIVATE kernels/cuda_sweeps.cu runtime/cuda_gpu.cpp)
   set_source_files_properties(kernels/cuda_sweeps.cu PROPERTIES

@@ -5,7 +5,7 @@
 
 #include "core/misuse.hpp"
 #include "tile/cuts.hpp"
-#include "tile/runtime/storage.hpp"
+#include "tile/runtime/engine.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -24,7 +24,7 @@ bool intersect(const Window& a, const Window& b) {
 
 }  // namespace
 
-const Arguments::Added& Arguments::Added::sized(Index rows, Index columns) const {
+Arguments::Added& Arguments::Added::sized(Index rows, Index columns) {
   const Shape shape{window_.rows.size, window_.columns.size};
   const Shape wanted{rows == any ? shape.rows : rows, columns == any ? shape.columns : columns};
   if (wanted.rows != shape.rows || wanted.columns != shape.columns) {
@@ -34,7 +34,7 @@ const Arguments::Added& Arguments::Added::sized(Index rows, Index columns) const
   return *this;
 }
 
-const Arguments::Added& Arguments::Added::with(std::initializer_list<Structure> structures) const {
+Arguments::Added& Arguments::Added::with(std::initializer_list<Structure> structures) {
   const auto plain = [&](Structure structure) {
     return structure == Structure::Hermitian && !has_imaginary_parts(window_.element) ? Structure::Symmetric
                                                                                       : structure;
@@ -55,7 +55,7 @@ Arguments::Added Arguments::block(std::string_view name, const Window& window) {
   }
   if (window.uplo != Uplo::Lower && window.uplo != Uplo::Upper)
     refuse(routine_, "uplo", static_cast<char>(window.uplo), "be L or U");
-  const Added added(routine_, name, window);
+  Added added(routine_, name, window);
   if (window.structure == Structure::Symmetric || window.structure == Structure::Hermitian) added.square();
   return added;
 }
@@ -73,6 +73,7 @@ void Arguments::add(std::string_view name, const Matrix<>& matrix, bool is_writt
     if (overlaps && (is_written || other.is_written))
       refuse(routine_, name, fmt::format("a matrix that overlaps {}", other.name), "lie apart from it");
   }
+  if (storage->home() && !matrix.empty()) Engine::current()->check_array(routine_, *storage, is_written);
   known_.push_back({name, storage, matrix.window(), is_written});
 }
 

@@ -21,12 +21,12 @@ class Arguments {
     Added(std::string_view routine, std::string_view name, const Window& window)
         : routine_(routine), name_(name), window_(window) {}
 
-    const Added& sized(Index rows, Index columns) const;
-    const Added& square() const { return sized(window_.columns.size, any); }
+    Added& sized(Index rows, Index columns);
+    Added& square() { return sized(window_.columns.size, any); }
     /// For real elements, Symmetric and Hermitian are the same.
-    const Added& with(std::initializer_list<Structure> structures) const;
-    const Added& general() const { return with({Structure::General}); }
-    const Added& triangular() const { return with({Structure::Triangular, Structure::UnitTriangular}); }
+    Added& with(std::initializer_list<Structure> structures);
+    Added& general() { return with({Structure::General}); }
+    Added& triangular() { return with({Structure::Triangular, Structure::UnitTriangular}); }
 
    private:
     std::string_view routine_;
@@ -53,6 +53,10 @@ class Arguments {
 
   /// After the first matrix.
   void scalar(std::string_view name, Number value) const;
+  void scalars(Number alpha, Number beta) const {
+    scalar("alpha", alpha);
+    scalar("beta", beta);
+  }
   void inner_block(Index size) const;
   void side(Side side) const;
   void op(Op op, bool allows_plain_transpose = true) const;

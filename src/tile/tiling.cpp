@@ -19,7 +19,9 @@ Index power_within(double wanted, Index least, Index most) {
 /// Where the matrix is thinner than a square tile, the tile grows the other way.
 Shape stretched(Index side, Shape matrix, Index most) {
   const auto along = [&](Index across) {
-    return across >= side ? side : power_within(static_cast<double>(side * side / across), side, most);
+    return across >= side
+               ? side
+               : power_within(static_cast<double>(side * side) / static_cast<double>(across), side, most);
   };
   return {along(matrix.columns), along(matrix.rows)};
 }
@@ -98,6 +100,11 @@ void settle_as_one_tile(const Matrix<>& view) {
 Shape detail::tile_shape(Storage& storage, const Window& window) {
   settle(storage, window, storage.whole().structure == Structure::General ? Use::Products : Use::Cholesky);
   return turned_if(window.is_transposed, storage.tile());
+}
+
+bool is_scattered(const Matrix<>& panel) {
+  const Storage& storage = *panel.storage();
+  return panel.tile_rows() > 1 && (!storage.home() || (current_machine().gpus > 0 && !storage.gpu()));
 }
 
 Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile) {

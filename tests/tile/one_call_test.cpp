@@ -18,6 +18,8 @@ constexpr int m = 131;
 constexpr int n = 70;
 constexpr int k = 33;
 constexpr int ld = 140;
+constexpr Number alpha{0.5, -2};
+constexpr Number beta{-1, 0.25};
 constexpr int by_columns = LAPACK_COL_MAJOR;
 
 /// The four precisions differ only in a template argument, so one is enough here.
@@ -56,9 +58,6 @@ class TileOneCall : public TileTest {
     EXPECT_EQ(both[0].info, 0);
     EXPECT_NEAR(both[0].value, both[1].value, 1e-13 * both[1].value);
   }
-
-  const Number alpha{0.5, -2};
-  const Number beta{-1, 0.25};
 
  private:
   std::string error_before_ = basalt_last_error();

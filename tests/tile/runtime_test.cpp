@@ -1,5 +1,8 @@
 #include <dlfcn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
 #include <thread>
@@ -178,8 +181,12 @@ TEST_F(TileRuntime, MoreTasksThanMayBePendingAtOnce) {
   const Doubles one(1, 1);
   const Doubles total(1, 1);
   tile::set(1, 1, one);
-  for (int task = 0; task < 25'000; ++task) submit<SumCorners>(one, total);
-  EXPECT_EQ(values_of(total).front(), 25'000);
+  // Some clear new tiles first, and each holds the last reference to a matrix.
+  for (int task = 0; task < 25'000; ++task) {
+    const Doubles zeros(2, 1, {1, 1});
+    submit<SumCorners>({.on_completion = [zeros] {}}, task % 100 == 0 ? zeros : one, total);
+  }
+  EXPECT_EQ(values_of(total).front(), 24'750);
 }
 
 TEST_F(TileRuntime, MisuseIsRefusedByName) {
@@ -200,6 +207,11 @@ TEST_F(TileRuntime, MisuseIsRefusedByName) {
   EXPECT_TRUE(is_refused("one tile", [&] { submit<Number2d>(a, 1); }));
   EXPECT_TRUE(is_refused("of an LQ", [&] { tile::unmlq(Side::Left, Op::NoTrans, tile::geqrf(a), b); }));
   EXPECT_TRUE(is_refused("GB", [] { Doubles(1 << 30, 1 << 30); }));
+  EXPECT_TRUE(is_refused("empty", [&] { submit<SumCorners>(a.from(6, 0), b(0, 0)); }));
+  EXPECT_TRUE(is_refused("be real", [&] {
+    submit<tile::Gemm>(Number(0, 1), a(0, 0), a(0, 1), 0, b(0, 0));
+    runtime().wait();
+  }));
   EXPECT_TRUE(is_refused("must be 2 x 2", [&] {
     submit<tile::Gemm>(1, a(0, 0), a(0, 1), 0, b(0, 2));
     runtime().wait();
@@ -214,6 +226,11 @@ TEST_F(TileRuntime, TwoMatricesOnOneArrayMustNotMeet) {
   tile::set(1, 1, rows(0, 3));
   tile::set(2, 2, rows(3, 3));
   EXPECT_TRUE(is_refused("wrap the same entries", [&] { tile::norm(tile::Norm::Max, rows(2, 1)); }));
+  double four = 4;
+  tile::set(1, 1, rows(0, 3));
+  EXPECT_TRUE(is_refused(
+      "posv: two", [&] { tile::posv(Doubles::wrap(&four, 1, 1, 1).hermitian(Uplo::Lower), rows(0, 1)); }));
+  EXPECT_EQ(four, 4);
   EXPECT_EQ(std::accumulate(values.begin(), values.end(), 0.0), 54);
 }
 
@@ -224,14 +241,57 @@ TEST_F(TileRuntime, OneCallsFromSeveralThreadsKeepTheirOwnFailures) {
     std::vector<std::jthread> threads;
     for (int number = 0; number < 4; ++number) {
       threads.emplace_back([&, number] {
-        std::vector<double> a(200 * 200);
-        for (int j = 0; j < 200; ++j) a[j * 201] = j + 1 == 50 * number ? -1 : 1;
+        std::vector<double> a(40'000);
+        for (Index j = 0; j < 200; ++j) a[j * 201] = j + 1 == Index{50} * number ? -1 : 1;
         found.at(number) = tile::lapack::potrf(Uplo::Lower, 200, a.data(), 200);
       });
     }
   }
   EXPECT_EQ(found, (std::array{0, 50, 100, 150}));
   EXPECT_THROW(runtime().wait(), std::domain_error);
+}
+
+TEST_F(TileRuntime, AFailureReachesItsThreadThoughAnotherWaitedFirst) {
+  tile::potrf(Doubles(tile::Structure::Hermitian, Uplo::Lower, 3));
+  std::jthread([] { EXPECT_EQ(failure_at_wait(), 1); }).join();
+  EXPECT_EQ(failure_at_wait(), 1);
+  runtime().wait();
+}
+
+TEST_F(TileRuntime, AForkedChildIsRefused) {
+  const pid_t child = fork();
+  if (child == 0) {
+    double one = 1;
+    _exit(error_from([&] { tile::lapack::potrf(Uplo::Lower, 1, &one, 1); }).kind() == Error::Kind::Unavailable
+              ? 0
+              : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+TEST_F(TileRuntime, ColumnsMayBeGigabytesApart) {
+  constexpr Index ld = (Index{1} << 30) + 1;
+  constexpr std::size_t bytes = (ld + 2) * sizeof(double);
+  void* const memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) GTEST_SKIP() << "no room for 2^30 entries";
+  auto* const a = static_cast<double*>(memory);
+  std::tie(a[0], a[1], a[ld + 1]) = std::tuple(4, 2, 10);
+  EXPECT_EQ(tile::lapack::potrf(Uplo::Lower, 2, a, ld), 0);
+  EXPECT_EQ(a[ld + 1], 3);
+  munmap(memory, bytes);
+}
+
+TEST_F(TileRuntime, MeasuringTheBusesLeavesTheCallersGpuMemory) {
+  if (!has_gpu()) GTEST_SKIP() << "there is no GPU worker";
+  stop_runtime();
+  Buffer<double> four(Queue::cuda(), std::vector<double>{4});
+  setenv("STARPU_BUS_CALIBRATE", "1", 1);
+  EXPECT_EQ(tile::lapack::potrf(Uplo::Lower, 1, four.data(), 1), 0);
+  unsetenv("STARPU_BUS_CALIBRATE");
+  EXPECT_EQ(four.to_host().front(), 2);
 }
 
 TEST_F(TileRuntime, AWrappedGpuArrayFollowsItsStream) {

@@ -1,4 +1,6 @@
 // Cholesky and LU.
+#include <algorithm>
+
 #include "tile/fixture.hpp"
 
 namespace basalt::test {

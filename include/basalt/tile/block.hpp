@@ -64,7 +64,7 @@ using Write = Tile<Access::Write, T>;
 template <class T = void>
 using Update = Tile<Access::Update, T>;
 
-/// A parameter that takes a view of any number of tiles. They come column by column.
+/// A parameter that takes a view of one tile or more. They come column by column.
 template <class Each>
 using Tiles = std::vector<Each>;
 

@@ -22,8 +22,7 @@ void checked_add(std::string_view routine, Number alpha, const Matrix<>& a, Numb
   Arguments arguments(routine);
   arguments.input("a", a);
   arguments.output("b", b).sized(a.rows(), a.columns());
-  arguments.scalar("alpha", alpha);
-  arguments.scalar("beta", beta);
+  arguments.scalars(alpha, beta);
   add_tiles({}, alpha, a, beta, b);
 }
 

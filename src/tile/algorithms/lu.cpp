@@ -70,9 +70,11 @@ class Factorisation {
 
   /// One core would be too slow for a whole panel, so it takes strips, and the others share the updates.
   void factor_panel(const Urgency& urgency, Range k) const {
-    constexpr Index strip = 64;
     const Matrix<> panel = a_.block({k.first, a_.rows() - k.first}, k);
-    if (k.size <= strip || panel.tile_rows() == 1 || current_machine().width() <= 2) {
+    Index strip = panel.tile_rows() > 1 && current_machine().width() > 2 ? 64 : k.size;
+    // A copy of the whole panel would be much of a thin matrix.
+    if (is_scattered(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
+    if (k.size <= strip) {
       submit<Getrf>(urgency.of(true), panel, pivots_.in_rows(k), k.first);
       return;
     }

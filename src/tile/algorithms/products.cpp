@@ -78,8 +78,7 @@ void mirrored_product(std::string_view routine, Structure structure, Side side, 
   arguments.input("b", b).general().sized(side == Side::Left ? a.rows() : any,
                                           side == Side::Left ? any : a.rows());
   arguments.output("c", c).general().sized(b.rows(), b.columns());
-  arguments.scalar("alpha", alpha);
-  arguments.scalar("beta", beta);
+  arguments.scalars(alpha, beta);
   multiply_tiles({}, alpha, side == Side::Left ? a : b, side == Side::Left ? b : a, beta, c);
 }
 
@@ -89,8 +88,7 @@ void rank_update(std::string_view routine, Structure structure, Number alpha, co
   arguments.input("a", a).general();
   if (b) arguments.input("b", *b).general().sized(a.rows(), a.columns());
   arguments.output("c", c).with({structure}).sized(a.rows(), any);
-  arguments.scalar("alpha", alpha);
-  arguments.scalar("beta", beta);
+  arguments.scalars(alpha, beta);
   update_triangle({}, alpha, a, b, beta, c);
 }
 
@@ -142,8 +140,7 @@ void gemm(Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta, const
   arguments.input("a", a).general();
   arguments.input("b", b).general().sized(a.columns(), any);
   arguments.output("c", c).general().sized(a.rows(), b.columns());
-  arguments.scalar("alpha", alpha);
-  arguments.scalar("beta", beta);
+  arguments.scalars(alpha, beta);
   multiply_tiles({}, alpha, a, b, beta, c);
 }
 

@@ -17,6 +17,7 @@ void run_triangular(std::string_view name, Worker& worker, Triangular action, Nu
   Arguments arguments(name);
   arguments.block("a", a.window()).triangular().square();
   arguments.block("b", b.window()).general().sized(a.rows(), any);
+  arguments.scalar("alpha", alpha);
   apply_triangle(worker, action, alpha, a, b);
 }
 
@@ -64,6 +65,9 @@ void apply_q(std::string_view name, Worker& worker, Side side, Op op, const Bloc
 }  // namespace
 
 void Set::run(Worker& worker, Number off_diagonal, Number diagonal, const Write<>& b) {
+  Arguments arguments(name);
+  arguments.block("b", b.window());
+  arguments.scalars(off_diagonal, diagonal);
   fill(worker, off_diagonal, diagonal, b);
 }
 
@@ -71,6 +75,7 @@ void Add::run(Worker& worker, Number alpha, const Read<>& a, Number beta, const 
   Arguments arguments(alpha == 1.0 && beta == 0.0 ? "copy" : name);
   arguments.block("a", a.window());
   arguments.block("b", b.window()).sized(a.rows(), a.columns());
+  arguments.scalars(alpha, beta);
   combine(worker, alpha, a, beta, b);
 }
 
@@ -80,6 +85,7 @@ void Gemm::run(Worker& worker, Number alpha, const Read<>& a, const Read<>& b, N
   arguments.block("a", a.window());
   arguments.block("b", b.window()).sized(a.columns(), any);
   arguments.block("c", c.window()).sized(a.rows(), b.columns());
+  arguments.scalars(alpha, beta);
   multiply(worker, alpha, a, b, beta, c);
 }
 
@@ -87,6 +93,7 @@ void Herk::run(Worker& worker, Number alpha, const Read<>& a, Number beta, const
   Arguments arguments(name);
   arguments.block("a", a.window());
   arguments.block("c", c.window()).with({Structure::Hermitian, Structure::Symmetric}).sized(a.rows(), any);
+  arguments.scalars(alpha, beta);
   add_gram(worker, alpha, a, beta, c);
 }
 

@@ -18,7 +18,7 @@ class Call {
   Call(std::string_view routine, std::initializer_list<Size> sizes);
 
   template <class Option>
-  Option letter(std::string_view name, Option option, std::string_view allowed) const {
+  [[nodiscard]] Option letter(std::string_view name, Option option, std::string_view allowed) const {
     check_letter(name, static_cast<char>(option), allowed);
     return option;
   }

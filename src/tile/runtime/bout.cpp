@@ -1,12 +1,20 @@
 #include "tile/runtime/bout.hpp"
 
-#include <utility>
+#include <atomic>
 
 namespace basalt::tile {
 namespace {
 
 constexpr Index most_pending = 20'000;
 constexpr Index room_again = most_pending * 9 / 10;
+constexpr Index anyone = 0;
+
+/// Unlike a thread's id, it is never used again.
+Index this_thread() {
+  static std::atomic<Index> latest = anyone;
+  thread_local const Index number = ++latest;
+  return number;
+}
 
 }  // namespace
 
@@ -15,17 +23,19 @@ void Bout::await_room() {
   if (pending_ >= most_pending) has_drained_.wait(lock, [&] { return pending_ <= room_again; });
 }
 
-Index Bout::admit() {
+Ticket Bout::admit() {
   const std::scoped_lock lock(mutex_);
   ++pending_;
-  return admitted_++;
+  return {admitted_++, this_thread()};
 }
 
-void Bout::retire(Index number, const std::exception_ptr& thrown) {
+void Bout::retire(Ticket ticket, const std::exception_ptr& thrown) {
   const std::scoped_lock lock(mutex_);
-  if (thrown && (!failure_ || number < failed_number_)) {
-    failure_ = thrown;
-    failed_number_ = number;
+  if (thrown) {
+    for (const Index whom : {ticket.thread, anyone}) {
+      auto& [number, failure] = earliest_failures_[whom];
+      if (!failure || ticket.number < number) std::tie(number, failure) = std::pair(ticket.number, thrown);
+    }
   }
   --pending_;
   if (pending_ == 0 || pending_ == room_again) has_drained_.notify_all();
@@ -43,7 +53,14 @@ bool Bout::has_tasks() {
 
 std::exception_ptr Bout::take_failure() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(failure_, nullptr);
+  const auto own = earliest_failures_.extract(this_thread());
+  const auto any = earliest_failures_.extract(anyone);
+  return own ? own.mapped().second : any ? any.mapped().second : nullptr;
+}
+
+void Bout::forget_failures() {
+  const std::scoped_lock lock(mutex_);
+  earliest_failures_.clear();
 }
 
 }  // namespace basalt::tile

@@ -2,25 +2,33 @@
 
 #include <condition_variable>
 #include <exception>
+#include <map>
 #include <mutex>
 
 #include "tile/runtime/storage.hpp"
 
 namespace basalt::tile {
 
+struct Ticket {
+  Index number = 0;
+  /// Of the thread that submitted the task.
+  Index thread = 0;
+};
+
 /// The tasks that one wait is for, and the wrapped arrays that they hold.
 class Bout {
  public:
   /// Blocks while too many tasks are pending, which bounds their memory.
   void await_room();
-  /// Returns the task's number.
-  Index admit();
+  Ticket admit();
   /// `thrown` may be null.
-  void retire(Index number, const std::exception_ptr& thrown);
+  void retire(Ticket ticket, const std::exception_ptr& thrown);
   void await_tasks();
   [[nodiscard]] bool has_tasks();
-  /// What the earliest task threw, which is then forgotten.
+  /// What this thread's earliest task threw, or else any thread's. So a failure reaches both the next wait
+  /// and the thread that it concerns.
   std::exception_ptr take_failure();
+  void forget_failures();
 
   struct Held {
     std::shared_ptr<Storage> storage;
@@ -35,8 +43,8 @@ class Bout {
   std::condition_variable has_drained_;
   Index admitted_ = 0;
   Index pending_ = 0;
-  std::exception_ptr failure_;
-  Index failed_number_ = 0;
+  /// By thread, and under `anyone`.
+  std::map<Index, std::pair<Index, std::exception_ptr>> earliest_failures_;
   std::vector<Held> arrays_;
 };
 

@@ -3,6 +3,7 @@
 #include <basalt/error.hpp>
 
 #include <starpu.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -17,6 +18,8 @@ struct Process {
   std::recursive_mutex mutex;
   /// Until its destructor is done, when `shared` has already expired.
   Engine* running = nullptr;
+  /// Of the running one.
+  std::atomic<pid_t> owner = 0;
   std::weak_ptr<Engine> shared;
   std::shared_ptr<Engine> lasting;
   std::condition_variable_any has_stopped;
@@ -27,8 +30,11 @@ Process& process() {
   return *state;
 }
 
-void refuse_in_task() {
+void check_caller() {
   if (is_in_task()) throw Error(Error::Kind::BadArgument, "a task cannot submit tasks or wait for them");
+  if (process().owner != 0 && process().owner != getpid())
+    throw Error(Error::Kind::Unavailable,
+                "StarPU was running when this process was forked, and its workers are gone");
 }
 
 }  // namespace
@@ -37,12 +43,16 @@ thread_local Bout* Engine::own_bout = nullptr;
 
 std::unique_lock<std::recursive_mutex> Engine::lock() { return std::unique_lock(process().mutex); }
 
+std::shared_ptr<Engine> Engine::share_for_runtime(const RuntimeOptions& options) {
+  check_caller();
+  if (const auto held = lock(); process().lasting.use_count() == 1) process().lasting.reset();
+  return share(options);
+}
+
 std::shared_ptr<Engine> Engine::share(const RuntimeOptions& options) {
-  refuse_in_task();
+  check_caller();
   Process& state = process();
   auto held = lock();
-  // An engine that only lasts for later one-call routines gives way.
-  if (state.lasting.use_count() == 1 && has_options(options)) state.lasting.reset();
   std::shared_ptr<Engine> engine;
   state.has_stopped.wait(held, [&] { return (engine = state.shared.lock()) || state.running == nullptr; });
   if (engine) {
@@ -51,6 +61,7 @@ std::shared_ptr<Engine> Engine::share(const RuntimeOptions& options) {
   }
   engine = std::make_shared<Engine>(options);
   state.running = engine.get();
+  state.owner = getpid();
   state.shared = engine;
   return engine;
 }
@@ -63,7 +74,7 @@ std::shared_ptr<Engine> Engine::share_lasting() {
 }
 
 std::shared_ptr<Engine> Engine::current() {
-  refuse_in_task();
+  check_caller();
   const auto held = lock();
   std::shared_ptr<Engine> engine = process().shared.lock();
   if (!engine || (engine->runtimes_ == 0 && own_bout == nullptr))
@@ -72,10 +83,6 @@ std::shared_ptr<Engine> Engine::current() {
 }
 
 Machine current_machine() { return Engine::current()->machine(); }
-
-void Engine::forget(Storage& storage) {
-  if (process().running != nullptr) process().running->owned_.erase(&storage);
-}
 
 Engine::Engine(const RuntimeOptions& options) : starpu_(options) {
   machine_.cpu_workers = static_cast<int>(starpu_cpu_worker_get_count());
@@ -95,10 +102,11 @@ Engine::Engine(const RuntimeOptions& options) : starpu_(options) {
 Engine::~Engine() {
   const auto held = lock();
   starpu_.set_asleep(false);
-  for (Storage* storage : owned_) storage->withdraw();
+  Storage::withdraw_all_owned();
   workers_.clear();
   starpu_.stop();
   process().running = nullptr;
+  process().owner = 0;
   process().has_stopped.notify_all();
 }
 
@@ -109,7 +117,7 @@ void Engine::enter() {
 
 void Engine::leave() {
   const auto held = lock();
-  if (--runtimes_ == 0) shared_bout_.take_failure();
+  if (--runtimes_ == 0) shared_bout_.forget_failures();
 }
 
 void Engine::begin(Bout& bout) {
@@ -119,7 +127,7 @@ void Engine::begin(Bout& bout) {
 }
 
 void Engine::finish(Bout& bout) {
-  refuse_in_task();
+  check_caller();
   drain(bout);
   if (const std::exception_ptr thrown = bout.take_failure()) std::rethrow_exception(thrown);
 }
@@ -138,6 +146,7 @@ void Engine::drain(Bout& bout) {
   bout.arrays().clear();
   open_bouts_.erase(&bout);
   if (open_bouts_.empty()) {
+    for (StarpuWorker& worker : workers_) worker.drop_large_scratch();
     serial_blas_.reset();
     starpu_.set_asleep(true);
   }

@@ -18,14 +18,12 @@ namespace basalt::tile {
 
 class Engine {
  public:
-  /// The one that runs, or a new one.
-  static std::shared_ptr<Engine> share(const RuntimeOptions& options);
-  /// The same, but one that this starts stays, asleep, until a Runtime wants other options.
+  /// The one that runs, or a new one. One that only lasts for later calls gives way.
+  static std::shared_ptr<Engine> share_for_runtime(const RuntimeOptions& options);
+  /// For one-call forms. One that this starts stays, asleep.
   static std::shared_ptr<Engine> share_lasting();
   /// Throws if there is none, or in a task.
   static std::shared_ptr<Engine> current();
-  /// For a matrix that ends, under the lock.
-  static void forget(Storage& storage);
   /// Guards the engine and every Storage.
   static std::unique_lock<std::recursive_mutex> lock();
 
@@ -43,6 +41,8 @@ class Engine {
 
   /// Into this thread's own bout if it has one, and else into the shared one.
   void submit(detail::Submission submission, TaskOptions options);
+  /// Throws unless a task could take this matrix now.
+  void check_array(std::string_view routine, const Storage& storage, bool writes) const;
   /// Waits for the bout's tasks, and gives its arrays back.
   void drain(Bout& bout);
   /// Then throws what the earliest task threw.
@@ -53,6 +53,8 @@ class Engine {
   static thread_local Bout* own_bout;
 
  private:
+  static std::shared_ptr<Engine> share(const RuntimeOptions& options);
+
   void begin(Bout& bout);
   void hold(Bout& bout, const detail::Submission& submission);
   void follow_stream(Bout& bout, const std::shared_ptr<Storage>& storage);
@@ -66,7 +68,6 @@ class Engine {
   int runtimes_ = 0;
   Bout shared_bout_;
   std::unordered_set<Bout*> open_bouts_;
-  std::unordered_set<Storage*> owned_;
   std::optional<cpu::SerialBlasPool> serial_blas_;
 };
 

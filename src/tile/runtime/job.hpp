@@ -50,7 +50,6 @@ struct Job {
   bool has_own_worker = false;
   double cpu_seconds = 0;
   double gpu_seconds = 0;
-  Index number = 0;
   std::exception_ptr thrown{};
 };
 

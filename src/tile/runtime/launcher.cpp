@@ -21,6 +21,7 @@ struct Parcel {
   Job job;
   Bout& bout;
   std::deque<StarpuWorker>& workers;
+  Ticket ticket{};
 };
 
 Parcel& parcel_of(const starpu_task* task) { return *static_cast<Parcel*>(task->cl_arg); }
@@ -51,7 +52,7 @@ std::vector<std::vector<Block>> blocks_of(const Job& job, void** buffers) {
 }
 
 void run(void** buffers, void* untyped) {
-  auto& [job, bout, workers] = *static_cast<Parcel*>(untyped);
+  auto& [job, bout, workers, ticket] = *static_cast<Parcel*>(untyped);
   StarpuWorker& worker = workers[starpu_worker_get_id()];
   std::vector<std::vector<Block>> arrived;
   guard(job, [&] {
@@ -74,12 +75,12 @@ void complete(void* untyped) {
   std::unique_ptr<Parcel> parcel(static_cast<Parcel*>(untyped));
   if (parcel->job.on_completion) guard(parcel->job, parcel->job.on_completion);
   Bout& bout = parcel->bout;
-  const Index number = parcel->job.number;
+  const Ticket ticket = parcel->ticket;
   const std::exception_ptr thrown = parcel->job.thrown;
   // The task's arguments end before the wait does.
   starpu_task_get_current()->name = nullptr;
   parcel.reset();
-  bout.retire(number, thrown);
+  bout.retire(ticket, thrown);
 }
 
 int can_execute(unsigned worker, starpu_task* task, unsigned /*implementation*/) {
@@ -112,7 +113,7 @@ starpu_codelet& codelet() {
     model.type = STARPU_PER_ARCH;
     model.arch_cost_function = microseconds;
     model.symbol = "basalt";
-    starpu_codelet made{};
+    starpu_codelet made;
     starpu_codelet_init(&made);
     made.name = "basalt";
     made.model = &model;
@@ -152,9 +153,9 @@ void start_job(std::deque<StarpuWorker>& workers, Bout& bout, Job job, std::span
   task->cl_arg = task->callback_arg = parcel.get();
   task->callback_func = complete;
 
-  const Index number = parcel->job.number = bout.admit();
+  const Ticket ticket = parcel->ticket = bout.admit();
   if (const int status = starpu_task_submit(task.get()); status != 0) {
-    bout.retire(number, nullptr);
+    bout.retire(ticket, nullptr);
     throw Error(Error::Kind::Unavailable,
                 fmt::format("{}: StarPU refused the task: {}", parcel->job.name, std::strerror(-status)));
   }

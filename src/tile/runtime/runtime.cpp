@@ -5,7 +5,9 @@
 
 namespace basalt::tile {
 
-Runtime::Runtime(const RuntimeOptions& options) : engine_(Engine::share(options)) { engine_->enter(); }
+Runtime::Runtime(const RuntimeOptions& options) : engine_(Engine::share_for_runtime(options)) {
+  engine_->enter();
+}
 
 Runtime::~Runtime() {
   engine_->drain(engine_->shared_bout());

@@ -1,14 +1,18 @@
 #include "tile/runtime/starpu_instance.hpp"
 
+#include <dlfcn.h>
 #include <fmt/ranges.h>
 #include <omp.h>
+#include <spawn.h>
 #include <starpu.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <ranges>
 #include <utility>
 
 #include "core/misuse.hpp"
@@ -30,7 +34,8 @@ class Settings {
   Settings(const Settings&) = delete;
   Settings& operator=(const Settings&) = delete;
   ~Settings() {
-    for (const auto& [name, former] : changed_) former ? setenv(name, former->c_str(), 1) : unsetenv(name);
+    for (const auto& [name, former] : changed_ | std::views::reverse)
+      former ? setenv(name, former->c_str(), 1) : unsetenv(name);
   }
 
   template <class Value>
@@ -62,9 +67,32 @@ void check(const RuntimeOptions& options, int usable_gpus) {
   std::vector<std::string_view> policies;
   for (auto* const* policy = starpu_sched_get_predefined_policies(); *policy != nullptr; ++policy)
     policies.emplace_back((*policy)->policy_name);
+  // This one starts no task until StarPU's own wait.
+  std::erase(policies, "graph_test");
   if (options.scheduler && !std::ranges::contains(policies, *options.scheduler))
     refuse("Runtime", "scheduler", *options.scheduler,
            fmt::format("be one of {}", fmt::join(policies, ", ")));
+}
+
+/// StarPU ends its measurements of the buses by resetting every GPU, which would destroy all that the caller
+/// has there. So a process of its own makes them, and this one then finds their files.
+void calibrate_apart() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&calibrate_apart), &library);
+  std::string program = std::filesystem::path(library.dli_fname).replace_filename(BASALT_STARPU_STARTER);
+  Settings settings;
+  settings.force("STARPU_NCUDA", std::optional(0));
+  settings.force("STARPU_NCPU", std::optional(1));
+  const std::array arguments{program.data(), static_cast<char*>(nullptr)};
+  pid_t child = 0;
+  int status = 0;
+  const int error = posix_spawn(&child, program.c_str(), nullptr, nullptr, arguments.data(), environ);
+  while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (error != 0 || status != 0) {
+    throw Error(Error::Kind::Unavailable,
+                fmt::format("Runtime: {} failed: {}", program,
+                            error != 0 ? std::strerror(error) : "StarPU did not start"));
+  }
 }
 
 void choose(Settings& settings, const RuntimeOptions& options) {
@@ -91,16 +119,15 @@ void choose(Settings& settings, const RuntimeOptions& options) {
   if (home == nullptr || access(home, W_OK) != 0)
     settings.prefer("STARPU_HOME",
                     std::filesystem::temp_directory_path() / fmt::format("basalt-{}", getuid()));
+  if (most_gpus == 0) return;
+  calibrate_apart();
+  settings.force("STARPU_BUS_CALIBRATE", std::optional(0));
 }
 
 }  // namespace
 
-bool has_options(const RuntimeOptions& options) {
-  return options.cpu_workers || options.gpus || options.scheduler || options.gpu_mebibytes;
-}
-
 void refuse_options(const RuntimeOptions& options) {
-  if (has_options(options))
+  if (options.cpu_workers || options.gpus || options.scheduler || options.gpu_mebibytes)
     throw Error(Error::Kind::BadArgument, "Runtime: StarPU is running already, so it takes no options",
                 "options");
 }

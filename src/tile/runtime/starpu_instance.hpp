@@ -25,8 +25,7 @@ class StarpuInstance {
   bool has_stopped_ = false;
 };
 
-bool has_options(const RuntimeOptions& options);
-/// Throws if it has.
+/// Throws if any option is given.
 void refuse_options(const RuntimeOptions& options);
 
 std::string describe_idle_hardware();

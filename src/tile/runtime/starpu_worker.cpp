@@ -71,6 +71,12 @@ void StarpuWorker::run(const std::function<void()>& body) {
     throw;
   }
   join_streams();
+  if (kind_ == DeviceKind::Cpu) drop_large_scratch();
+}
+
+void StarpuWorker::drop_large_scratch() {
+  const Index most_kept = Index{kind_ == DeviceKind::Cpu ? 16 : 64} << 20;
+  std::erase_if(scratch_, [&](const auto& block) { return block.size() > most_kept; });
 }
 
 void* StarpuWorker::take(std::size_t bytes) {

@@ -28,6 +28,8 @@ class StarpuWorker final : public Worker {
 
   /// Has StarPU see the end of what `body` enqueues as the end of the task, even if it throws.
   void run(const std::function<void()>& body);
+  /// While no task of its own is in flight.
+  void drop_large_scratch();
 
  private:
   void* take(std::size_t bytes) override;

@@ -3,15 +3,40 @@
 #include <starpu.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <mutex>
+#include <unordered_set>
 
 #include "core/misuse.hpp"
-#include "tile/runtime/engine.hpp"
 
 namespace basalt::tile {
 namespace {
 
 Index tiles_in(Index size, Index step) { return (size + step - 1) / step; }
+
+/// The owned matrices that StarPU knows of. A matrix may end on a worker, which must not wait for the
+/// engine's lock.
+struct Registered {
+  std::mutex mutex;
+  std::unordered_set<Storage*> owned;
+};
+
+Registered& registered() {
+  static auto* const all = new Registered;
+  return *all;
+}
+
+/// StarPU keeps freed buffers for others of the same size, until the device is full. Sizes that are not
+/// powers of two would seldom be used again.
+starpu_data_interface_ops* interface_for(std::size_t bytes, bool may_cache) {
+  static starpu_data_interface_ops freeing = [] {
+    starpu_data_interface_ops copy = starpu_interface_matrix_ops;
+    copy.dontcache = 1;
+    return copy;
+  }();
+  return may_cache && std::has_single_bit(bytes) ? &starpu_interface_matrix_ops : &freeing;
+}
 
 }  // namespace
 
@@ -21,8 +46,8 @@ Storage::Storage(const Window& whole, Shape tile, std::optional<Home> home)
 }
 
 Storage::~Storage() {
-  const auto held = Engine::lock();
-  Engine::forget(*this);
+  const std::scoped_lock held(registered().mutex);
+  registered().owned.erase(this);
   for (Slot& slot : slots_) {
     if (slot.handle != nullptr) starpu_data_unregister_submit(slot.handle);
   }
@@ -40,7 +65,6 @@ void Storage::settle(Shape tile) {
   const auto refuse_unless = [&](bool holds, std::string_view rule) {
     if (!holds) refuse("Matrix", "tile", fmt::format("{} x {}", chosen.rows, chosen.columns), rule);
   };
-  // StarPU counts a tile's entries in 32 bits.
   refuse_unless(chosen.rows * chosen.columns < Index{1} << 31, "have under 2^31 entries");
   refuse_unless(tiles <= Index{1} << 24, "cut the matrix into at most 2^24 tiles");
   slots_.resize(tiles);
@@ -74,16 +98,26 @@ Window Storage::window_of(Index i, Index j) const {
           piece(j, tile_.columns, whole_.columns.size)};
 }
 
-Storage::Slot& Storage::slot(Index i, Index j, int node) {
+Storage::Slot& Storage::slot(Index i, Index j, int node, bool may_cache) {
   Slot& slot = slots_[i + j * tile_rows_];
   if (slot.handle != nullptr) return slot;
   const Window tile = window_of(i, j);
   const std::size_t bytes = bytes_of(tile.element);
   const std::byte* const data =
       home_ ? home_->data + (tile.rows.first + tile.columns.first * home_->ld) * bytes : nullptr;
-  const Index ld = home_ && tile.columns.size > 1 ? home_->ld : tile.rows.size;
-  starpu_matrix_data_register(&slot.handle, home_ ? node : -1, reinterpret_cast<std::uintptr_t>(data), ld,
-                              tile.rows.size, tile.columns.size, bytes);
+  starpu_matrix_interface array{};
+  array.id = STARPU_MATRIX_INTERFACE_ID;
+  array.ptr = array.dev_handle = reinterpret_cast<std::uintptr_t>(data);
+  array.nx = tile.rows.size;
+  array.ny = tile.columns.size;
+  array.ld = home_ && array.ny > 1 ? home_->ld : array.nx;
+  array.elemsize = bytes;
+  array.allocsize = bytes * array.nx * array.ny;
+  starpu_data_register(&slot.handle, home_ ? node : -1, &array, interface_for(array.allocsize, may_cache));
+  if (!home_) {
+    const std::scoped_lock held(registered().mutex);
+    registered().owned.insert(this);
+  }
   slot.has_entries = home_ || !slot.kept.empty();
   if (!slot.kept.empty()) {
     starpu_data_acquire(slot.handle, STARPU_W);
@@ -102,6 +136,11 @@ void Storage::send_home_early() const {
     const auto release = [](void* handle) { starpu_data_release(static_cast<Handle>(handle)); };
     starpu_data_acquire_cb(slot.handle, STARPU_R, release, slot.handle);
   }
+}
+
+void Storage::withdraw_all_owned() {
+  const std::scoped_lock held(registered().mutex);
+  for (Storage* storage : std::exchange(registered().owned, {})) storage->withdraw();
 }
 
 void Storage::withdraw() {

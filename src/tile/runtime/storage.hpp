@@ -56,12 +56,14 @@ class Storage {
 
   [[nodiscard]] Window window_of(Index i, Index j) const;
   /// Registers tile (i, j) if need be. `node` is StarPU's name for the memory of a wrapped array.
-  Slot& slot(Index i, Index j, int node);
+  /// With `may_cache`, StarPU may keep its buffers for later tiles.
+  Slot& slot(Index i, Index j, int node, bool may_cache);
 
   /// Has each tile of a wrapped array sent home as soon as its last task is done.
   void send_home_early() const;
   /// Waits for the tasks, brings the entries to the host or to their array, and has StarPU forget the tiles.
   void withdraw();
+  static void withdraw_all_owned();
 
  private:
   Window whole_;

@@ -1,12 +1,11 @@
 // From a task's matrices to the tiles that StarPU tracks.
-#include <basalt/tile/tasks.hpp>
-
 #include <starpu.h>
 
 #include <algorithm>
 
 #include "core/misuse.hpp"
 #include "tile/cuts.hpp"
+#include "tile/kernels/entries.hpp"
 #include "tile/runtime/engine.hpp"
 #include "tile/runtime/gpu.hpp"
 #include "tile/runtime/launcher.hpp"
@@ -23,10 +22,12 @@ void check(const detail::Submission& submission) {
         throw Error(Error::Kind::BadArgument,
                     fmt::format("{}: matrix {} must {}", submission.name, number, rule));
     };
+    require(matrix.storage() != nullptr, "not have been moved from");
     const std::optional<Home>& home = matrix.storage()->home();
     require(operand.access == Access::Read || !home || home->is_writable, "not wrap a const array");
     require(operand.is_list || matrix.tile_rows() * matrix.tile_columns() == 1,
             "have entries of exactly one tile");
+    require(!matrix.empty(), "not be empty");
     require(!operand.is_list || matrix.structure() == Structure::General, "have no structure");
     if (operand.element) {
       require(matrix.element() == operand.element, "have the parameter's type");
@@ -44,6 +45,23 @@ void check_worker(const detail::Submission& submission, const std::deque<StarpuW
   if (!worker.is_usable() ||
       !(worker.kind() == DeviceKind::Cuda ? submission.has_cuda_body : submission.has_cpu_body))
     refuse(submission.name, "worker", number, "be of a kind that the task has a body for");
+}
+
+detail::Submission clearing(const Matrix<>& tile) {
+  return {.name = "clear",
+          .has_cpu_body = true,
+          .has_cuda_body = true,
+          .operands = {{tile, Access::Write, false, {}}},
+          .body = [](Worker& worker, detail::Arrived arrived) { fill(worker, 0, 0, arrived[0][0]); }};
+}
+
+/// What a tile adds to a task's needs on a GPU. CUDA copies no columns that are 2 GiB apart.
+std::size_t travelling_bytes_of(const Storage& storage, const Window& tile) {
+  const std::size_t bytes = bytes_of(tile.element);
+  if (storage.gpu()) return 0;
+  const bool is_too_spread =
+      storage.home() && tile.columns.size > 1 && storage.home()->ld * bytes >= std::size_t{1} << 31;
+  return is_too_spread ? std::size_t{1} << 40 : bytes * tile.rows.size * tile.columns.size;
 }
 
 /// StarPU wants each tile once.
@@ -74,26 +92,31 @@ void Engine::submit(detail::Submission submission, TaskOptions options) {
   launch(bout, std::move(submission), std::move(options));
 }
 
-/// StarPU orders tasks by tile, so it would miss what two matrices on one array do to each other.
+// StarPU orders tasks by tile, so it would miss what two matrices on one array do to each other.
+void Engine::check_array(std::string_view routine, const Storage& storage, bool writes) const {
+  const auto held = lock();
+  std::ignore = node_of(storage);
+  for (Bout* open : open_bouts_) {
+    for (const Bout::Held& other : open->arrays()) {
+      if (other.storage.get() == &storage || !(writes || other.is_written) ||
+          !storage.overlaps(*other.storage))
+        continue;
+      throw Error(Error::Kind::BadArgument,
+                  fmt::format("{}: two matrices wrap the same entries, and one is written. Use views of one "
+                              "matrix, or wait in between.",
+                              routine));
+    }
+  }
+}
+
 void Engine::hold(Bout& bout, const detail::Submission& submission) {
   for (const detail::Operand& operand : submission.operands) {
     const std::shared_ptr<Storage>& storage = operand.matrix.storage();
-    if (!storage->home() || operand.matrix.empty()) continue;
+    if (!storage->home()) continue;
     const bool writes = operand.access != Access::Read;
     const auto found = std::ranges::find(bout.arrays(), storage, &Bout::Held::storage);
     if (found != bout.arrays().end() && (found->is_written || !writes)) continue;
-    std::ignore = node_of(*storage);
-    for (Bout* open : open_bouts_) {
-      for (const Bout::Held& other : open->arrays()) {
-        if (other.storage == storage || !(writes || other.is_written) || !storage->overlaps(*other.storage))
-          continue;
-        throw Error(
-            Error::Kind::BadArgument,
-            fmt::format("{}: two matrices wrap the same entries, and one is written. Use views of one "
-                        "matrix, or wait in between.",
-                        submission.name));
-      }
-    }
+    check_array(submission.name, *storage, writes);
     if (found != bout.arrays().end()) {
       found->is_written = true;
     } else {
@@ -136,7 +159,6 @@ void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions optio
   for (const detail::Operand& operand : submission.operands) {
     const Matrix<>& matrix = operand.matrix;
     Storage& storage = *matrix.storage();
-    if (!storage.home()) owned_.insert(&storage);
     Job::Argument& argument =
         job.arguments.emplace_back(std::vector<Job::Piece>(), operand.access != Access::Read);
     for_each_tile(matrix, [&](const Window& window) {
@@ -144,20 +166,19 @@ void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions optio
       const Index i = rows.first / storage.tile().rows;
       const Index j = columns.first / storage.tile().columns;
       const Window tile = storage.window_of(i, j);
-      Storage::Slot& slot = storage.slot(i, j, node_of(storage));
+      Storage::Slot& slot = storage.slot(i, j, node_of(storage), own_bout == nullptr);
       const bool is_whole = window.structure == Structure::General && rows.size == tile.rows.size &&
                             columns.size == tile.columns.size;
       const Access access = operand.access == Access::Write && !is_whole ? Access::Update : operand.access;
       if (!slot.has_entries && access != Access::Write) {
-        tile::submit<Set>({.priority = options.priority, .is_critical = options.is_critical}, 0, 0,
-                          Matrix<>(matrix.storage(), tile));
+        launch(bout, clearing(Matrix<>(matrix.storage(), tile)),
+               {.priority = options.priority, .is_critical = options.is_critical});
       }
       if (access != Access::Read) written.push_back(&slot);
       const std::size_t distinct = uses.size();
       argument.pieces.push_back({window, add_use(uses, {slot.handle, access}), rows.first - tile.rows.first,
                                  columns.first - tile.columns.first});
-      if (uses.size() > distinct && !storage.gpu())
-        travelling_bytes += tile.rows.size * tile.columns.size * bytes_of(tile.element);
+      if (uses.size() > distinct) travelling_bytes += travelling_bytes_of(storage, tile);
     });
   }
   plan(job, submission, machine_, gpu_speed_, travelling_bytes);
