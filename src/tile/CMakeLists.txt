@@ -10,8 +10,8 @@ target_link_libraries(basalt_tile
   PUBLIC basalt::basalt
   PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt OpenMP::OpenMP_CXX $<BUILD_INTERFACE:PkgConfig::STARPU>)
 basalt_precompile_headers(basalt_tile fmt/format.h future)
-# The time goes into the batched routines, and -O1 compiles in half the time.
-target_compile_options(basalt_tile PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+# The time goes into the batched routines, and more optimisation here would only be slow to compile.
+target_compile_options(basalt_tile PRIVATE $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CONFIG:Release>,-O1,-O0>>)
 set_source_files_properties(kernels/cpu_sweeps.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_target_properties(basalt_tile PROPERTIES
   EXPORT_NAME tile VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

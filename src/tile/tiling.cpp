@@ -32,7 +32,7 @@ Shape for_cores(Use use, Shape matrix, int workers) {
   if (use == Use::Products)
     return stretched(power_within(std::sqrt(m * n / (4 * workers)), 128, 1024), matrix, 8192);
   if (use == Use::Cholesky) {
-    const Index side = power_within(n / (4 * std::sqrt(workers)), 64, 512);
+    const Index side = power_within(n / (8 * std::sqrt(workers)), 128, 512);
     return {side, side};
   }
   // A panel is on the critical path, so it is narrow. Its tiles are tall, yet stay in a core's cache.
@@ -52,7 +52,10 @@ Shape for_gpus(Use use, Shape matrix, bool is_resident, Index most_entries) {
     return {side, side};
   }
   // A column of the matrix as one tile makes few tasks, each of which fills the GPU.
-  const Index columns = std::min(widest, power_within(order / 16, 128, use == Use::Cholesky ? 1024 : 512));
+  Index columns = 2048;
+  if (use == Use::Cholesky || use == Use::Lu) columns = power_within(order / 16, 256, 1024);
+  if (use == Use::Qr) columns = power_within(order / 32, 256, 512);
+  columns = std::min(columns, widest);
   const Index fitting_rows = most_entries / std::min(columns, matrix.columns);
   return {fitting_rows >= matrix.rows ? matrix.rows
                                       : power_within(static_cast<double>(fitting_rows), columns, matrix.rows),

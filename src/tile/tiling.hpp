@@ -5,7 +5,7 @@
 
 namespace basalt::tile {
 
-enum class Use : char { Products, Cholesky, Lu, Qr };
+enum class Use : char { Products, Cholesky, Lu, Qr, ApplyQ };
 
 /// Settles the matrix behind a view, if it is still open, on tiles that suit `use` in that view.
 void settle(const Matrix<>& view, Use use);

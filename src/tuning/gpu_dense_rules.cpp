@@ -38,10 +38,10 @@ constexpr std::array rules{
 
     // Too few members to fill the device, or too tall for one block.
     Rule{.routines = {Geqrf}, .m = from(513), .count = up_to(2), .variant = spread},
-    Rule{.routines = {Geqrf}, .m = from(1025), .n = up_to(512), .count = up_to(2), .variant = panels(32)},
-    Rule{.routines = {Geqrf}, .m = from(1025), .count = up_to(2), .variant = panels(128)},
-    Rule{.m = from(1025), .count = up_to(1), .variant = spread},
-    Rule{.routines = {Getrf}, .m = from(1025), .count = up_to(1), .variant = halving(32)},
+    Rule{.routines = {Geqrf}, .m = from(193), .n = up_to(512), .count = up_to(2), .variant = panels(32)},
+    Rule{.routines = {Geqrf}, .m = from(193), .count = up_to(2), .variant = panels(128)},
+    Rule{.m = from(2049), .count = up_to(1), .variant = spread},
+    Rule{.routines = {Getrf}, .m = from(385), .count = up_to(1), .variant = halving(32)},
     Rule{.m = from(8193), .variant = spread},
 
     Rule{.nrhs = up_to(4), .variant = vector},

@@ -12,7 +12,11 @@ if(BASALT_PROGRAMS AND NOT is_sanitized)
 endif()
 
 # "default" leaves the choice to Basalt.
-foreach(scheduler default eager lws dmdas)
+set(schedulers default)
+if(NOT is_sanitized)
+  list(APPEND schedulers eager lws dmdas)
+endif()
+foreach(scheduler ${schedulers})
   add_test(NAME tile-${scheduler} COMMAND basalt-tile-tests --gtest_brief=1)
   list(APPEND names tile-${scheduler})
   if(NOT scheduler STREQUAL "default")

@@ -4,6 +4,8 @@
 
 #include <basalt/tile/task.hpp>
 
+#include <algorithm>
+
 namespace basalt::tile {
 
 namespace detail {
@@ -58,11 +60,15 @@ struct BASALT_API Trsm {
   static double flops(Shapes of) { return Trmm::flops(of); }
 };
 
-/// The Cholesky factor of a Hermitian A. From the first minor that is not positive on, it is NaN.
+/// The Cholesky factor of a Hermitian A. From the first minor that is not positive on, it is NaN. As a
+/// triangular view, A may go on below its square, or to its right if it is upper.
 struct BASALT_API Potrf {
   static constexpr const char* name = "potrf";
   static void run(Worker& worker, const Update<>& a);
-  static double flops(Shapes of) { return detail::product_flops(of[0].rows, of[0].rows, of[0].rows) / 6; }
+  static double flops(Shapes of) {
+    const auto [n, m] = std::minmax(of[0].rows, of[0].columns);
+    return detail::product_flops(3 * m - 2 * n, n, n) / 6;
+  }
 };
 
 /// LU with partial pivoting of a column of tiles. The pivots count `rows_before` more rows above it.

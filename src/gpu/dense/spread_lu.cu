@@ -1,7 +1,7 @@
 // getrf of a tall, narrow member. Each block holds a run of rows, and the grid meets once a column.
 #include "gpu/dense/spread.hpp"
+#include "gpu/lane_pivot.hpp"
 #include "kernels/dense_view.hpp"
-#include "kernels/pivoting.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -10,17 +10,22 @@ namespace {
 
 template <class T>
 class SpreadLu {
-  using Search = PivotSearch<T>;
   using Row = std::array<T, spread_width>;
 
   /// A block's best pivot. It brings its row, so that the winner need not be asked again.
   struct Offer {
-    Search search;
+    Candidate<T> best;
     Row row;
   };
 
   static constexpr int threads_at_most = 512;
-  static constexpr int staged_offset = Block::scratch_bytes(threads_at_most) + sizeof(Row);
+
+  struct Shared {
+    std::array<Candidate<T>, threads_at_most / warp_size> of_warps;
+    Row pivot_row;
+  };
+
+  static constexpr int staged_offset = round_up(sizeof(Shared), 16);
 
  public:
   static constexpr int max_threads = threads_at_most;
@@ -64,8 +69,18 @@ class SpreadLu {
         rows_each_(rows_each),
         is_staged_(is_staged) {}
 
-  static BASALT_DEVICE Search no_candidate() { return {zero<T>(), std::numeric_limits<int>::max()}; }
-  static BASALT_DEVICE Search better(Search a, Search b) { return Search::merge(a, b); }
+  /// `later` has the higher row.
+  static BASALT_DEVICE Candidate<T> better(Candidate<T> earlier, Candidate<T> later) {
+    const bool leads =
+        later.exists && (!earlier.exists || PivotSearch<T>(earlier.value, 0).offer(later.value, 0));
+    return {select(leads, later.value, earlier.value), select(leads, later.order, earlier.order),
+            earlier.exists || later.exists};
+  }
+
+  static BASALT_DEVICE Candidate<T> best_in_warp(Candidate<T> own) {
+    const int lane = choose_lane(own);
+    return {Warp::shuffle(own.value, lane), Warp::shuffle(own.order, lane), Thread::ballot(own.exists) != 0};
+  }
 
   /// Eight columns at a time, so that their loads overlap.
   template <class Entry>
@@ -88,53 +103,73 @@ class SpreadLu {
       set_row(to, i, 0, [&](int c) { return from.stored(i, c); });
   }
 
-  /// `own` holds the `rows` rows from `first` on.
+  /// `own` holds the `rows` rows from `first` on. The first warp does the talking.
   BASALT_DEVICE void factor(Index member, const OperandView<T>& own, int first, int rows) const {
     const int rank = Thread::rank();
+    const int warp = Warp::index();
     const auto blocks = static_cast<int>(Thread::blocks());
-    const auto holds = [&](int row) { return first <= row && row - first < rows; };
-    Row& pivot_row = *scratch_at<Row>(Block::scratch_bytes(threads_at_most));
+    Shared& shared = *scratch_at<Shared>(0);
     Info info = 0;
     BASALT_NO_UNROLL
     for (int j = 0; j < n_; ++j) {
       // Two sets take turns, since a block may be a column ahead. The last of a set is the diagonal's row.
       Offer* const offers = offers_ + j % 2 * (blocks + 1);
-      Search best = no_candidate();
-      for (int i = rank; i < rows; i += Thread::block_size()) {
-        if (first + i >= j) best = better(best, Search(own.stored(i, j), first + i));
-      }
-      best = Block::reduce(best, [](Search a, Search b) { return better(a, b); });
-      if (rank == 0) offers[Thread::block()].search = best;
-      if (rank < n_) {
-        offers[Thread::block()].row[rank] = own.stored(best.row - first, rank);
-        if (first == 0) offers[blocks].row[rank] = own.stored(j, rank);
+      Candidate<T> best{};
+      for (int i = rank; i < rows; i += Thread::block_size())
+        best = better(best, {own.stored(i, j), first + i, first + i >= j});
+      best = best_in_warp(best);
+      if (Warp::rank() == 0) shared.of_warps[warp] = best;
+      Block::sync();
+      if (warp == 0) {
+        best = best_in_warp(rank < Thread::block_size() / warp_size ? shared.of_warps[rank] : Candidate<T>{});
+        if (rank == 0) offers[Thread::block()].best = best;
+        if (rank < n_) offers[Thread::block()].row[rank] = own.stored(best.order - first, rank);
+        if (rank < n_ && first == 0) offers[blocks].row[rank] = own.stored(j, rank);
       }
       Thread::sync_grid();
-
-      if (rank < warp_size) {
-        best = no_candidate();
-        for (int block = rank; block < blocks; block += warp_size) best = better(best, offers[block].search);
-        best = Warp::reduce(best, [](Search a, Search b) { return better(a, b); });
-        if (rank < n_) {
-          const T displaced = offers[blocks].row[rank];
-          pivot_row[rank] = offers[best.row / rows_each_].row[rank];
-          if (holds(best.row)) own.stored(best.row - first, rank) = displaced;
-          if (first == 0) own.stored(j, rank) = pivot_row[rank];
-        }
-        if (first + rank == 0) call_.pivots.at<Pivot>(member)[j] = best.row + 1;
+      if (warp == 0) {
+        const int row = take_pivot_row(shared.pivot_row, offers, own, j, first, rows);
+        if (first + rank == 0) call_.pivots.at<Pivot>(member)[j] = row + 1;
       }
       Block::sync();
 
-      if (info == 0 && is_zero(pivot_row[j])) info = j + 1;
-      const auto divisor = Divisor<T>::of(pivot_row[j]);
+      if (info == 0 && is_zero(shared.pivot_row[j])) info = j + 1;
+      const auto divisor = Divisor<T>::of(shared.pivot_row[j]);
       for (int i = rank; i < rows; i += Thread::block_size()) {
         if (first + i <= j) continue;
         const T multiplier = own.stored(i, j) = divisor.divide(own.stored(i, j));
         set_row(own, i, j + 1,
-                [&](int c) { return minus_product(own.stored(i, c), multiplier, pivot_row[c]); });
+                [&](int c) { return minus_product(own.stored(i, c), multiplier, shared.pivot_row[c]); });
       }
     }
     if (first + rank == 0) call_.info[member] = info;
+  }
+
+  /// Picks among the offers, makes this block's part of the swap, and returns the pivot's row.
+  BASALT_DEVICE int take_pivot_row(Row& pivot_row, const Offer* offers, const OperandView<T>& own, int j,
+                                   int first, int rows) const {
+    constexpr int together = 4;
+    const int lane = Warp::rank();
+    const auto blocks = static_cast<int>(Thread::blocks());
+    const T displaced = offers[blocks].row[std::min(lane, n_ - 1)];
+    Candidate<T> best{};
+    for (int block = lane; block < blocks; block += together * warp_size) {
+      std::array<Candidate<T>, together> fetched{};
+      BASALT_UNROLL
+      for (int k = 0; k < together; ++k)
+        fetched[k] = offers[std::min(block + k * warp_size, blocks - 1)].best;
+      BASALT_UNROLL
+      for (int k = 0; k < together; ++k) {
+        if (block + k * warp_size < blocks) best = better(best, fetched[k]);
+      }
+    }
+    const int row = best_in_warp(best).order;
+    if (lane < n_) {
+      const T entry = pivot_row[lane] = offers[row / rows_each_].row[lane];
+      if (first <= row && row - first < rows) own.stored(row - first, lane) = displaced;
+      if (first == 0) own.stored(j, lane) = entry;
+    }
+    return row;
   }
 
   DenseCall call_;
@@ -147,7 +182,8 @@ class SpreadLu {
 }  // namespace
 
 std::optional<DensePlan> plan_spread_lu(const Problem& problem, const Variant& variant) {
-  if (!can_spread(problem)) return std::nullopt;
+  // A tie is settled by an int that holds a row and a lane.
+  if (!can_spread(problem) || problem.m >= std::numeric_limits<int>::max() / warp_size) return std::nullopt;
   return with_value(problem.precision,
                     [&]<class T>() { return DensePlan{{1, variant.threads}, SpreadLu<T>::start}; });
 }

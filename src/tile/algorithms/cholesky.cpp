@@ -26,15 +26,18 @@ Verdict inspect(std::string_view routine, const Matrix<>& l) {
 
 void factor(const Matrix<>& l) {
   const std::vector<Range> diagonal = diagonal_of(l);
+  // A task on the diagonal takes all rows that its tile has.
+  const auto in_tile = [&](Range k) { return Range{k.first, l.general().from(k.first, 0)(0, 0).rows()}; };
   for (Index step = 0; const Range& k : diagonal) {
-    const Range below = after(k, l.rows());
-    submit<Potrf>(in_factorisation(step, step).of(true), l.block(k, k).hermitian(Uplo::Lower));
-    trsm_tiles(in_factorisation(step, step), 1, l.block(k, k), l.block(below, k).adjoint());
+    submit<Potrf>(in_factorisation(step, step).of(true), l.block(in_tile(k), k));
+    trsm_tiles(in_factorisation(step, step), 1, l.block(k, k),
+               l.block(after(in_tile(k), l.rows()), k).adjoint());
     for (Index column = step + 1; column < std::ssize(diagonal); ++column) {
       const Range j = diagonal[column];
-      const Range rest = after(j, l.rows());
+      const Range top = in_tile(j);
+      const Range rest = after(top, l.rows());
       const Urgency urgency = in_factorisation(step, column);
-      submit<Herk>(urgency.of(true), -1, l.block(j, k), 1, l.block(j, j).hermitian(Uplo::Lower));
+      submit<SubtractGram>(urgency.of(true), l.block(top, k), l.block(top, j));
       multiply_tiles(urgency, -1, l.block(rest, k), l.block(j, k).adjoint(), 1, l.block(rest, j));
     }
     ++step;

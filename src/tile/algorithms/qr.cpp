@@ -93,7 +93,7 @@ void gels(const Matrix<>& a, const Matrix<>& b, const QrOptions& options) {
   const Range top{0, blocks.count()};
   const Matrix<> r = blocks.v.in_rows(top).triangular(Uplo::Upper);
   const Verdict verdict = inspect_rank(blocks);
-  settle(b, Use::Qr);
+  settle(b, Use::ApplyQ);
   if (is_wide) {
     set_tiles({}, 0, 0, b.from(top.size, 0));
     trsm_tiles({}, 1, r.adjoint(), b.in_rows(top));

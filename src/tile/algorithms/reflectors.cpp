@@ -122,7 +122,7 @@ void reflect_column(const Urgency& urgency, const Matrix<>& v, const Matrix<>& t
 }
 
 void apply_q(const Blocks& blocks, bool is_adjoint, const Matrix<>& c) {
-  settle(c, Use::Qr);
+  settle(c, Use::ApplyQ);
   const Index steps = std::ssize(blocks.each);
   for (Index step = 0; step < steps; ++step) {
     const auto& [k, t] = blocks.each[is_adjoint ? step : steps - 1 - step];

@@ -22,6 +22,16 @@ void Her2k::run(Worker& worker, Number alpha, const Read<>& a, const Read<>& b, 
 
 double Her2k::flops(Shapes of) { return 2 * Herk::flops(of); }
 
+void SubtractGram::run(Worker& worker, const Read<>& a, const Update<>& c) {
+  const Range top{0, c.columns()};
+  multiply(worker, -1, a.from(top.size, 0), a.in_rows(top).adjoint(), 1, c.from(top.size, 0));
+  add_gram(worker, -1, a.in_rows(top), 1, c.in_rows(top).hermitian(Uplo::Lower));
+}
+
+double SubtractGram::flops(Shapes of) {
+  return detail::product_flops(of[0].rows - of[1].columns / 2, of[1].columns, of[0].columns);
+}
+
 void Turn::run(Worker& worker, Op op, const Update<>& a) {
   with_scalar(precision_for(a.element()),
               [&]<class T>() { basalt::transpose(worker.queue(), op, stored<T>(a)); });

@@ -17,6 +17,13 @@ struct Her2k {
   static double flops(Shapes of);
 };
 
+/// The lower trapezoid C -= A B^H, where B is as many of A's top rows as C has columns.
+struct SubtractGram {
+  static constexpr const char* name = "herk";
+  static void run(Worker& worker, const Read<>& a, const Update<>& c);
+  static double flops(Shapes of);
+};
+
 /// A = op(A) for a square A.
 struct Turn {
   static constexpr const char* name = "transpose";

@@ -195,6 +195,10 @@ BASALT_INLINE void run(const Team& team, const sweep::MoveRows& job, Index share
     BASALT_UNROLL
     for (Index c = 0; c < moved_columns; ++c) {
       if (slot >= count && c < columns) leaving[c] = b.stored(i, c);
+#ifndef __CUDACC__
+      // A core cannot foresee these rows, but the next share has the same.
+      __builtin_prefetch(&b.stored(i, c + moved_columns), 1, 2);
+#endif
     }
     BASALT_UNROLL
     for (Index c = 0; c < moved_columns; ++c) {

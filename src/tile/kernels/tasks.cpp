@@ -21,6 +21,27 @@ void run_triangular(std::string_view name, Worker& worker, Triangular action, Nu
   apply_triangle(worker, action, alpha, a, b);
 }
 
+/// Halving the whole trapezoid takes half the steps of factoring its top and then solving for the rest.
+void factor_cholesky(Worker& worker, const Block& l) {
+  constexpr Index leaf = 128;
+  const Index n = l.columns();
+  if (n > leaf && worker.kind() == DeviceKind::Cuda) {
+    const Index half = (n + 2 * leaf - 1) / (2 * leaf) * leaf;
+    factor_cholesky(worker, l.in_columns({0, half}));
+    SubtractGram::run(worker, Read<>(l.in_columns({0, half}).from(half, 0)), Update<>(l.from(half, half)));
+    factor_cholesky(worker, l.from(half, half));
+    return;
+  }
+  // The factor of a transposed or conjugated matrix is the factor, transposed or conjugated.
+  const Block top = l.in_rows({0, n});
+  const Block plain = top.window().is_transposed ? top.transposed() : top;
+  Info* const info = worker.scratch<Info>(1);
+  with_scalar(precision_for(l.element()),
+              [&]<class T>() { basalt::potrf(worker.queue(), plain.uplo(), stored<T>(plain), {info, 1}); });
+  run(worker, l.element(), sweep::SpoilFactor{entries_of(top), info});
+  apply_triangle(worker, Triangular::Solve, 1, top, l.from(n, 0).adjoint());
+}
+
 void factor_qr(std::string_view name, Worker& worker, const std::vector<Block>& column, const Block& t) {
   const Joined joined(worker, merged_runs(column), true);
   const Block& a = joined.block();
@@ -106,13 +127,11 @@ void Trsm::run(Worker& worker, Number alpha, const Read<>& a, const Update<>& b)
 }
 
 void Potrf::run(Worker& worker, const Update<>& a) {
-  Arguments(name).block("a", a.window()).with({Structure::Hermitian});
-  // The factor of a transposed or conjugated matrix is the factor, transposed or conjugated.
-  const Block plain = a.window().is_transposed ? a.transposed() : Block(a);
-  Info* const info = worker.scratch<Info>(1);
-  with_scalar(precision_for(a.element()),
-              [&]<class T>() { basalt::potrf(worker.queue(), plain.uplo(), stored<T>(plain), {info, 1}); });
-  tile::run(worker, a.element(), sweep::SpoilFactor{entries_of(a), info});
+  const Block l = (a.uplo() == Uplo::Lower ? Block(a) : a.adjoint()).triangular(Uplo::Lower);
+  Arguments arguments(name);
+  arguments.block("a", a.window()).with({Structure::Hermitian, Structure::Triangular});
+  arguments.block("a", l.window()).sized(std::max(l.rows(), l.columns()), any);
+  factor_cholesky(worker, l);
 }
 
 void Getrf::run(Worker& worker, const Tiles<Update<>>& a, const Write<Pivot>& pivots, Index rows_before) {
