@@ -38,8 +38,8 @@ include(cmake/BuildFlags.cmake)
 add_subdirectory(src)
 if(BASALT_TESTS)
   enable_testing()
-  # Keeps StarPU's measurements of the machine out of the home folder.
-  set(starpu_environment STARPU_HOME=set:${PROJECT_BINARY_DIR})
+  # Keeps StarPU's measurements of the machine out of the home folder, and hwloc's plugins, which leak, out of tests.
+  set(starpu_environment STARPU_HOME=set:${PROJECT_BINARY_DIR} HWLOC_PLUGINS_PATH=set:${PROJECT_BINARY_DIR}/no-plugins)
   add_subdirectory(tests)
   add_subdirectory(tests/install)
 endif()

@@ -15,6 +15,7 @@ add_test(NAME subproject COMMAND ${CMAKE_COMMAND} --fresh -Wno-unused-cli
 set(toolchain "CMAKE_COMMAND=${CMAKE_COMMAND}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
   "CC=${CMAKE_C_COMPILER}" "CFLAGS=${CMAKE_C_FLAGS}" "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}")
 set_tests_properties(install subproject PROPERTIES ENVIRONMENT "${toolchain}")
+set_tests_properties(install PROPERTIES ENVIRONMENT_MODIFICATION "${starpu_environment}")
 if(BASALT_OFFLOAD_ARCHITECTURES STREQUAL "x86_64")
   set_property(TEST install APPEND PROPERTY ENVIRONMENT BASALT_REQUIRE_OPENMP=1)
 endif()

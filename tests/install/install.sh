@@ -33,7 +33,7 @@ consume CXX "$examples/first_solve.cpp" "$CXX" "$CXXFLAGS -std=c++20"
 if [[ -e $prefix/$libdir/libbasalt_tile.so ]]; then
   read -ra flags <<<"$CFLAGS $(PKG_CONFIG_LIBDIR=$prefix/$libdir/pkgconfig pkg-config --cflags --libs basalt-tile)"
   "$CC" "$here/tiled.c" "${flags[@]}" -lm -Wl,-rpath,"$prefix/$libdir" -o tiled
-  STARPU_HOME=$work ./tiled
+  ./tiled
 fi
 
 cp -r "$here/qmcpack" .
