@@ -38,6 +38,12 @@ Fence fence_after(void* stream, int device) {
   };
 }
 
+std::shared_ptr<void> keep_current_device() {
+  int device = 0;
+  check_cuda(cudaGetDevice(&device), "find the current device");
+  return {nullptr, [device](void*) { cudaSetDevice(device); }};
+}
+
 std::shared_ptr<void> make_urgent_stream() {
   int highest = 0;
   check_cuda(cudaDeviceGetStreamPriorityRange(nullptr, &highest), "query the device");

@@ -134,6 +134,8 @@ void Engine::finish(Bout& bout) {
 
 void Engine::drain(Bout& bout) {
   auto held = lock();
+  // StarPU selects a GPU to copy from it or free on it.
+  const auto callers_device = machine_.gpus > 1 ? gpu::keep_current_device() : nullptr;
   if (machine_.gpus > 0) {
     for (const Bout::Held& array : bout.arrays()) array.storage->send_home_early();
   }

@@ -19,6 +19,9 @@ using Fence = std::function<void(void* stream)>;
 /// After all that `stream` holds now. Empty if that is done already.
 Fence fence_after(void* stream, int device);
 
+/// Makes the device that is current now current again when the result ends.
+std::shared_ptr<void> keep_current_device();
+
 /// On the current device. Its kernels go ahead of other streams'.
 std::shared_ptr<void> make_urgent_stream();
 
