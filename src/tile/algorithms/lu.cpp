@@ -35,52 +35,49 @@ class Factorisation {
  public:
   Factorisation(Matrix<> a, Matrix<Pivot> pivots) : a_(std::move(a)), pivots_(std::move(pivots)) {}
 
-  void run() const {
-    std::vector<Range> columns = steps_of(a_, pivots_);
-    const Index steps = std::ssize(columns);
-    const Matrix<> right = a_.from(0, pivots_.rows());
-    for (const Range& j : segments(right.columns(), {columns_of(right)}))
-      columns.push_back({pivots_.rows() + j.first, j.size});
-    eliminate(columns, steps, in_factorisation);
-  }
+  void run() const { eliminate(steps_of(a_, pivots_), {0, a_.columns()}, std::nullopt); }
 
  private:
-  /// Takes the first `steps` of `columns` as panels. `urgency_of` is as in_factorisation.
-  void eliminate(std::span<const Range> columns, Index steps,
-                 const std::function<Urgency(Index, Index, Index)>& urgency_of) const {
+  /// Takes `steps` within some columns. Those of one panel all have its urgency.
+  void eliminate(std::span<const Range> steps, Range columns, const std::optional<Urgency>& of_panel) const {
     std::vector<RowSwaps> swaps;
-    for (Index step = 0; step < steps; ++step) {
-      const Range k = columns[step];
+    for (Index step = 0; const Range& k : steps) {
       const Range below = after(k, a_.rows());
-      factor_panel(urgency_of(step, step, 1), k);
-      swaps.emplace_back(urgency_of(step, step, 1).of(true), pivots_, k, a_.rows());
-      for (Index column = step + 1; column < std::ssize(columns); ++column) {
-        const Range j = columns[column];
-        const Urgency urgency = urgency_of(step, column, 1);
+      const Urgency leading = of_panel.value_or(in_factorisation(step, step));
+      factor_panel(leading, k);
+      swaps.emplace_back(leading.of(true), pivots_, k, a_.rows());
+      for (Index column = step; const Range& j : by_tiles(after(k, columns.end()))) {
+        const Urgency urgency = of_panel.value_or(in_factorisation(step, ++column));
         swaps.back().apply(urgency.of(true), a_.in_columns(j));
         submit<Trsm>(urgency.of(true), 1, a_.block(k, k).triangular(Uplo::Lower, Diag::Unit), a_.block(k, j));
         multiply_tiles(urgency, -1, a_.block(below, k), a_.block(k, j), 1, a_.block(below, j));
       }
+      ++step;
     }
-    for (Index column = 0; column < steps; ++column) {
-      for (Index step = column + 1; step < steps; ++step)
-        swaps[step].apply(urgency_of(steps, 2 * steps + 2, 1).of(true), a_.in_columns(columns[column]));
+    const Urgency last = of_panel.value_or(Urgency{.priority = -a_.tile_columns() - std::ssize(steps)});
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      for (const Range& j : by_tiles({columns.first, steps[step].first - columns.first}))
+        swaps[step].apply(last.of(true), a_.in_columns(j));
     }
+  }
+
+  [[nodiscard]] std::vector<Range> by_tiles(Range columns, Index longest = 0) const {
+    std::vector<Range> pieces = segments(columns.size, {columns_of(a_.in_columns(columns))}, longest);
+    for (Range& piece : pieces) piece.first += columns.first;
+    return pieces;
   }
 
   /// One core would be too slow for a whole panel, so it takes strips, and the others share the updates.
   void factor_panel(const Urgency& urgency, Range k) const {
     const Matrix<> panel = a_.block({k.first, a_.rows() - k.first}, k);
-    Index strip = panel.tile_rows() > 1 && current_machine().width() > 2 ? 64 : k.size;
+    Index strip = panel.tile_rows() > 1 && current_machine().width() > 2 ? 32 : k.size;
     // A copy of the whole panel would be much of a thin matrix.
     if (is_scattered(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
     if (k.size <= strip) {
       submit<Getrf>(urgency.of(true), panel, pivots_.in_rows(k), k.first);
       return;
     }
-    std::vector<Range> strips = segments(k.size, {}, strip);
-    for (Range& each : strips) each.first += k.first;
-    eliminate(strips, std::ssize(strips), [&](Index, Index, Index) { return urgency; });
+    eliminate(by_tiles(k, strip), k, urgency);
   }
 
   Matrix<> a_;
