@@ -54,20 +54,20 @@ Matrix transposed(const Matrix& a, bool conjugate) {
 }
 
 void Matrix::scale(int exponent) {
-  for (Number& x : entries_) x = {std::ldexp(x.real(), exponent), std::ldexp(x.imag(), exponent)};
+  for (Number& x : entries()) x = {std::ldexp(x.real(), exponent), std::ldexp(x.imag(), exponent)};
 }
 
 Bytes Matrix::encode(Precision precision) const {
   return with_scalar(precision, [this]<class T>() {
-    Bytes bytes(entries_.size() * sizeof(T));
-    std::ranges::transform(entries_, reinterpret_cast<T*>(bytes.data()), narrowed<T>);
+    Bytes bytes(entries().size() * sizeof(T));
+    std::ranges::transform(entries(), reinterpret_cast<T*>(bytes.data()), narrowed<T>);
     return bytes;
   });
 }
 
 void Matrix::decode(Precision precision, std::span<const std::byte> bytes) {
   with_scalar(precision, [&]<class T>() {
-    std::copy_n(reinterpret_cast<const T*>(bytes.data()), entries_.size(), entries_.begin());
+    std::copy_n(reinterpret_cast<const T*>(bytes.data()), entries().size(), entries_.begin());
   });
 }
 

@@ -43,14 +43,16 @@ class Matrix {
  public:
   Matrix() = default;
   Matrix(Index rows, Index columns, Number value = 0)
-      : rows_(rows), columns_(columns), entries_(static_cast<std::size_t>(rows * columns), value) {}
+      : rows_(rows), columns_(columns), entries_(static_cast<std::size_t>(rows * columns + rows), value) {}
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index columns() const { return columns_; }
   Number& operator()(Index i, Index j) { return entries_[i + j * rows_]; }
   const Number& operator()(Index i, Index j) const { return entries_[i + j * rows_]; }
-  [[nodiscard]] std::span<Number> entries() { return entries_; }
-  [[nodiscard]] std::span<const Number> entries() const { return entries_; }
+  [[nodiscard]] std::span<Number> entries() { return std::span(entries_).first(rows_ * columns_); }
+  [[nodiscard]] std::span<const Number> entries() const {
+    return std::span(entries_).first(rows_ * columns_);
+  }
 
   /// Multiplies by 2^exponent.
   void scale(int exponent);
@@ -62,6 +64,7 @@ class Matrix {
  private:
   Index rows_ = 0;
   Index columns_ = 0;
+  /// With one column more: OpenBLAS 0.3.21's zgemv reads an entry past the end of x, which may be a row.
   std::vector<Number> entries_;
 };
 
