@@ -37,9 +37,10 @@ constexpr std::array rules{
     Rule{.variant = lanes(32, 2)},
 
     // Too few members to fill the device, or too tall for one block.
-    Rule{.routines = {Geqrf}, .m = from(513), .count = up_to(2), .variant = spread},
-    Rule{.routines = {Geqrf}, .m = from(193), .n = up_to(512), .count = up_to(2), .variant = panels(32)},
-    Rule{.routines = {Geqrf}, .m = from(193), .count = up_to(2), .variant = panels(128)},
+    Rule{.routines = {Geqrf}, .m = from(257), .count = up_to(2), .variant = spread},
+    Rule{.routines = {Geqrf}, .m = from(97), .n = up_to(512), .count = up_to(2), .variant = panels(32)},
+    Rule{.routines = {Geqrf}, .m = from(97), .count = up_to(2), .variant = panels(128)},
+    Rule{.routines = {Unmqr}, .m = from(97), .nrhs = from(16), .count = up_to(2), .variant = panels(128)},
     Rule{.m = from(2049), .count = up_to(1), .variant = spread},
     Rule{.routines = {Getrf}, .m = from(385), .count = up_to(1), .variant = halving(32)},
     Rule{.m = from(8193), .variant = spread},

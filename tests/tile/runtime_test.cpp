@@ -159,7 +159,7 @@ TEST_F(TileRuntime, JoinsTheCallersStarPuAndLeavesItRunning) {
   const Doubles a(9, 9, {4, 4});
   runtime();
   tile::set(0, 2, a);
-  EXPECT_EQ(tile::norm(tile::Norm::Frobenius, a).get(), 6);
+  EXPECT_EQ(tile::norm(tile::Norm::One, a).get(), 2);
   stop_runtime();
   EXPECT_NE(reinterpret_cast<int (*)()>(function("starpu_is_initialized"))(), 0);
   reinterpret_cast<void (*)()>(function("starpu_shutdown"))();
@@ -238,9 +238,9 @@ TEST_F(TileRuntime, OneCallsFromSeveralThreadsKeepTheirOwnFailures) {
   submit<Act>(Doubles(1, 1), [](Worker&) { throw std::domain_error("not theirs"); });
   std::array<Info, 4> found{};
   {
-    std::vector<std::jthread> threads;
+    std::array<std::jthread, 4> threads;
     for (int number = 0; number < 4; ++number) {
-      threads.emplace_back([&, number] {
+      threads.at(number) = std::jthread([&, number] {
         std::vector<double> a(40'000);
         for (Index j = 0; j < 200; ++j) a[j * 201] = j + 1 == Index{50} * number ? -1 : 1;
         found.at(number) = tile::lapack::potrf(Uplo::Lower, 200, a.data(), 200);

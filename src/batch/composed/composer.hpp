@@ -24,6 +24,11 @@ class Composer {
   /// A step that needs only a B, or an A of the same sizes.
   void set(Step step, const Matrices& b, const Matrices& a = {}) const;
 
+  /// Whether `call` is on all of the A that the caller gave.
+  [[nodiscard]] bool is_whole(const DenseCall& call) const {
+    return call.problem.m == whole_.m && call.problem.n == whole_.n;
+  }
+
   /// C = alpha A B + beta C. Neither factor is conjugated without being transposed against C.
   void gemm(double alpha, const Matrices& a, const Matrices& b, double beta, const Matrices& c) const;
   /// Whether solves with a triangle are best cut into parts. GPUs' kernels do that themselves.

@@ -30,7 +30,8 @@ void factor_in_halves(const Composer& composer, const DenseCall& call, Index blo
   rest.problem.m = half;
   rest.problem.k = steps - half;
   composer.run(Step::ShiftPivots, rest);
-  composer.run(Step::InspectLu, recast(call, Routine::Getrf, a.first(a.rows, steps)));
+  if (composer.is_whole(call))
+    composer.run(Step::InspectLu, recast(call, Routine::Getrf, a.first(a.rows, steps)));
 }
 
 void solve(const Composer& composer, const DenseCall& call) {

@@ -149,6 +149,7 @@ void Engine::drain(Bout& bout) {
   open_bouts_.erase(&bout);
   if (open_bouts_.empty()) {
     for (StarpuWorker& worker : workers_) worker.drop_large_scratch();
+    bytes_sent_ahead_ = 0;
     serial_blas_.reset();
     starpu_.set_asleep(true);
   }

@@ -59,12 +59,15 @@ class Engine {
   void hold(Bout& bout, const detail::Submission& submission);
   void follow_stream(Bout& bout, const std::shared_ptr<Storage>& storage);
   void launch(Bout& bout, detail::Submission submission, TaskOptions options);
+  void send_ahead(std::span<const Handle> tiles, int priority);
   [[nodiscard]] int node_of(const Storage& storage) const;
 
   StarpuInstance starpu_;
   std::deque<StarpuWorker> workers_;
   Machine machine_;
   double gpu_speed_ = 0;
+  /// Since the workers last slept.
+  std::size_t bytes_sent_ahead_ = 0;
   int runtimes_ = 0;
   Bout shared_bout_;
   std::unordered_set<Bout*> open_bouts_;

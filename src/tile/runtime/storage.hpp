@@ -55,6 +55,9 @@ class Storage {
   [[nodiscard]] bool overlaps(const Storage& other) const;
 
   [[nodiscard]] Window window_of(Index i, Index j) const;
+  [[nodiscard]] bool is_registered(Index i, Index j) const {
+    return slots_[i + j * tile_rows_].handle != nullptr;
+  }
   /// Registers tile (i, j) if need be. `node` is StarPU's name for the memory of a wrapped array.
   /// With `may_cache`, StarPU may keep its buffers for later tiles.
   Slot& slot(Index i, Index j, int node, bool may_cache);

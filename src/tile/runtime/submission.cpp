@@ -137,6 +137,18 @@ void Engine::follow_stream(Bout& bout, const std::shared_ptr<Storage>& storage) 
          {});
 }
 
+/// StarPU fetches only for tasks that are ready, so the link would carry what is ready first, not what is
+/// needed first. With several GPUs, it is not yet known where a tile will go.
+void Engine::send_ahead(std::span<const Handle> tiles, int priority) {
+  if (machine_.gpus != 1) return;
+  const auto worker = std::ranges::find(workers_, DeviceKind::Cuda, &StarpuWorker::kind);
+  for (Handle tile : tiles) {
+    // That is half of the GPU's memory.
+    if ((bytes_sent_ahead_ += starpu_data_get_size(tile)) > 5 * machine_.gpu_task_bytes) return;
+    starpu_data_prefetch_on_node_prio(tile, starpu_worker_get_memory_node(worker->number()), 1, priority);
+  }
+}
+
 int Engine::node_of(const Storage& storage) const {
   if (!storage.gpu()) return STARPU_MAIN_RAM;
   for (const StarpuWorker& worker : workers_) {
@@ -155,6 +167,7 @@ void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions optio
   job.has_own_worker = options.worker.has_value();
   std::vector<TileUse> uses;
   std::vector<Storage::Slot*> written;
+  std::vector<Handle> arriving;
   std::size_t travelling_bytes = 0;
   for (const detail::Operand& operand : submission.operands) {
     const Matrix<>& matrix = operand.matrix;
@@ -166,6 +179,7 @@ void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions optio
       const Index i = rows.first / storage.tile().rows;
       const Index j = columns.first / storage.tile().columns;
       const Window tile = storage.window_of(i, j);
+      const bool is_new = !storage.is_registered(i, j);
       Storage::Slot& slot = storage.slot(i, j, node_of(storage), own_bout == nullptr);
       const bool is_whole = window.structure == Structure::General && rows.size == tile.rows.size &&
                             columns.size == tile.columns.size;
@@ -175,6 +189,8 @@ void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions optio
                {.priority = options.priority, .is_critical = options.is_critical});
       }
       if (access != Access::Read) written.push_back(&slot);
+      if (is_new && storage.home() && !storage.gpu() && access != Access::Write)
+        arriving.push_back(slot.handle);
       const std::size_t distinct = uses.size();
       argument.pieces.push_back({window, add_use(uses, {slot.handle, access}), rows.first - tile.rows.first,
                                  columns.first - tile.columns.first});
@@ -182,6 +198,7 @@ void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions optio
     });
   }
   plan(job, submission, machine_, gpu_speed_, travelling_bytes);
+  if (!job.placement.on_cpu && !job.has_own_worker) send_ahead(arriving, options.priority);
   start_job(workers_, bout, std::move(job), uses, options);
   for (Storage::Slot* slot : written) slot->has_entries = slot->is_written = true;
 }
