@@ -105,9 +105,8 @@ Shape detail::tile_shape(Storage& storage, const Window& window) {
   return turned_if(window.is_transposed, storage.tile());
 }
 
-bool is_scattered(const Matrix<>& panel) {
-  const Storage& storage = *panel.storage();
-  return panel.tile_rows() > 1 && (!storage.home() || (current_machine().gpus > 0 && !storage.gpu()));
+bool is_long_to_copy(const Matrix<>& panel) {
+  return panel.tile_rows() > 1 && !panel.storage()->gpu() && panel.rows() > 16 * panel.columns();
 }
 
 Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile) {

@@ -11,8 +11,8 @@ enum class Use : char { Products, Cholesky, Lu, Qr, ApplyQ };
 void settle(const Matrix<>& view, Use use);
 void settle_as_one_tile(const Matrix<>& view);
 
-/// Whether a task that takes a column of its tiles must copy them into one block.
-bool is_scattered(const Matrix<>& panel);
+/// Whether a panel is so tall that the copy which one task would make of it counts against a thin matrix.
+bool is_long_to_copy(const Matrix<>& panel);
 
 /// Zeros for an algorithm's own use, with the element of `model`. By default they are one tile.
 Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile = {});

@@ -92,6 +92,17 @@ TEST_P(TileQr, LargerMatricesWithDefaultTiles) {
   check(conditioned(1500 * scale, 40, 1e15), true, {}, {});
 }
 
+TEST_P(TileQr, AVeryTallTileIsHalved) {
+  if (precision() != Precision::Z && !has_gpu()) GTEST_SKIP() << "one precision is enough for so many rows";
+  constexpr Index m = 100'001;
+  const Matrix a = random().matrix(m, 35);
+  Placed factored = place(a, {m, 35});
+  Placed reduced = place(part(a, {0, m}, {33, 2}), {m, 35});
+  tile::unmqr(Side::Left, Op::ConjTrans, tile::geqrf(*factored), *reduced);
+  const Matrix r = meaning(factored.values(), tile::Structure::Triangular, Uplo::Upper);
+  EXPECT_TRUE(is_close(reduced.values(), part(r, {0, m}, {33, 2}), 35));
+}
+
 TEST_P(TileQr, QIsAppliedAsLapackDoes) {
   for (const bool is_lq : {false, true}) {
     for (const Side side : both_sides) {

@@ -3,6 +3,7 @@
 
 #include "batch/composed/matrices.hpp"
 #include "core/backend.hpp"
+#include "core/halves.hpp"
 
 namespace basalt {
 
@@ -58,8 +59,5 @@ class Composer {
 void compose_lu(Composer composer, const DenseCall& call, const Variant& variant);
 void compose_cholesky(const Composer& composer, const DenseCall& call, const Variant& variant);
 void compose_qr(const Composer& composer, const DenseCall& call, const Variant& variant);
-
-/// Where the variant "recursive" cuts `order` columns: at a multiple of `block`, near the middle.
-inline Index first_half(Index order, Index block) { return (order + 2 * block - 1) / (2 * block) * block; }
 
 }  // namespace basalt

@@ -71,8 +71,7 @@ class Factorisation {
   void factor_panel(const Urgency& urgency, Range k) const {
     const Matrix<> panel = a_.block({k.first, a_.rows() - k.first}, k);
     Index strip = panel.tile_rows() > 1 && current_machine().width() > 2 ? 32 : k.size;
-    // A copy of the whole panel would be much of a thin matrix.
-    if (is_scattered(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
+    if (is_long_to_copy(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
     if (k.size <= strip) {
       submit<Getrf>(urgency.of(true), panel, pivots_.in_rows(k), k.first);
       return;

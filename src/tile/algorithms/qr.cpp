@@ -16,8 +16,7 @@ using Blocks = Factors::Blocks;
 Index width_of_panel(const Matrix<>& panel, Index columns_to_right) {
   const Machine machine = current_machine();
   const Index hidden = columns_to_right / panel.columns();
-  // A copy of the whole panel would be much of a thin matrix.
-  if (hidden < 4 && panel.rows() > 64 * panel.columns() && is_scattered(panel)) return panel.tile_rows();
+  if (hidden < 4 && is_long_to_copy(panel)) return panel.tile_rows();
   if (machine.gpus > 0) return machine.gpus;
   if (hidden == 0 && machine.cpu_workers > 1) return panel.tile_rows();
   const Index width = Index{3} * machine.cpu_workers / (hidden + 1);

@@ -1,6 +1,7 @@
 #include <basalt/dense.hpp>
 #include <basalt/tile/tasks.hpp>
 
+#include "core/halves.hpp"
 #include "tile/arguments.hpp"
 #include "tile/kernels/entries.hpp"
 #include "tile/kernels/inner_tasks.hpp"
@@ -26,7 +27,7 @@ void factor_cholesky(Worker& worker, const Block& l) {
   constexpr Index leaf = 128;
   const Index n = l.columns();
   if (n > leaf && worker.kind() == DeviceKind::Cuda) {
-    const Index half = (n + 2 * leaf - 1) / (2 * leaf) * leaf;
+    const Index half = first_half(n, leaf);
     factor_cholesky(worker, l.in_columns({0, half}));
     SubtractGram::run(worker, Read<>(l.in_columns({0, half}).from(half, 0)), Update<>(l.from(half, half)));
     factor_cholesky(worker, l.from(half, half));
@@ -42,30 +43,60 @@ void factor_cholesky(Worker& worker, const Block& l) {
   apply_triangle(worker, Triangular::Solve, 1, top, l.from(n, 0).adjoint());
 }
 
-void factor_qr(std::string_view name, Worker& worker, const std::vector<Block>& column, const Block& t) {
-  const Joined joined(worker, merged_runs(column), true);
-  const Block& a = joined.block();
+void reflect_block(Worker& worker, const Block& v, const Block& t, const Block& c) {
+  reflect(
+      v, t, c, [&](Index rows, Index columns) { return scratch_block(worker, c, rows, columns); },
+      [&](auto... operands) { multiply(worker, operands...); });
+}
+
+void factor_qr_at_once(Worker& worker, const Block& a, const Block& t) {
   const Index count = a.columns();
-  Arguments arguments(name);
-  arguments.block("a", a.window()).sized(std::max(a.rows(), count), any);
-  arguments.block("t", t.window()).general().sized(count, count);
   const Block tau = scratch_block(worker, a, count, 1);
   with_scalar(precision_for(a.element()), [&]<class T>() {
     const auto routine = a.window().is_transposed ? basalt::gelqf<T> : basalt::geqrf<T>;
     routine(worker.queue(), stored<T>(a), {single(static_cast<T*>(tau.address())), count});
   });
   const Block gram = scratch_block(worker, a, count, count).hermitian(Uplo::Upper);
+  const Block rest = a.from(count, 0);
   add_gram(worker, 1, top_of(a).adjoint(), 0, gram);
-  if (a.rows() > count) {
-    const Block rest = a.from(count, 0);
-    // A GPU's gemm shares out a long sum, and its herk does not.
-    if (worker.kind() == DeviceKind::Cuda) {
-      multiply(worker, 1, rest.adjoint(), rest, 1, gram);
-    } else {
-      add_gram(worker, 1, rest.adjoint(), 1, gram);
-    }
+  // A GPU's gemm shares out a long sum, and its herk does not.
+  if (worker.kind() == DeviceKind::Cuda) {
+    multiply(worker, 1, rest.adjoint(), rest, 1, gram);
+  } else {
+    add_gram(worker, 1, rest.adjoint(), 1, gram);
   }
   FormT::run(worker, Update<>(gram), Read<>(tau), Write<>(t));
+}
+
+/// A very tall panel goes by halves, which pass over it less often and need no copy of their reflectors.
+void factor_qr(Worker& worker, const Block& a, const Block& t) {
+  constexpr Index strip = 32;
+  constexpr Index very_tall = 100'000;
+  if (a.columns() <= strip || a.rows() < very_tall) return factor_qr_at_once(worker, a, t);
+  const Range left{0, first_half(a.columns(), strip)};
+  const Range right{left.size, a.columns() - left.size};
+  const Block v1 = a.in_columns(left);
+  const Block v2 = a.from(left.size, left.size);
+  factor_qr(worker, v1, t.block(left, left));
+  reflect_block(worker, v1, t.block(left, left).adjoint(), a.in_columns(right));
+  factor_qr(worker, v2, t.block(right, right));
+  // T12 = -T11 V1^H V2 T22.
+  const Block overlap = scratch_block(worker, a, left.size, right.size);
+  const Block weighted = scratch_block(worker, a, left.size, right.size);
+  multiply(worker, 1, v1.in_rows(right).adjoint(), top_of(v2), 0, overlap);
+  multiply(worker, 1, v1.from(right.end(), 0).adjoint(), v2.from(right.size, 0), 1, overlap);
+  multiply(worker, 1, overlap, t.block(right, right), 0, weighted);
+  multiply(worker, -1, t.block(left, left), weighted, 0, t.block(left, right));
+  fill(worker, 0, 0, t.block(right, left));
+}
+
+void factor_column(std::string_view name, Worker& worker, const std::vector<Block>& column, const Block& t) {
+  const Joined joined(worker, merged_runs(column), true);
+  const Block& a = joined.block();
+  Arguments arguments(name);
+  arguments.block("a", a.window()).sized(std::max(a.rows(), a.columns()), any);
+  arguments.block("t", t.window()).general().sized(a.columns(), a.columns());
+  factor_qr(worker, a, t);
   joined.write_back();
 }
 
@@ -78,9 +109,7 @@ void apply_q(std::string_view name, Worker& worker, Side side, Op op, const Bloc
   arguments.block("c", target.window()).general().sized(v.rows(), any);
   arguments.side(side);
   arguments.op(op, false);
-  const auto make = [&](Index rows, Index columns) { return scratch_block(worker, c, rows, columns); };
-  reflect<Block>(v, (op == Op::NoTrans) == (side == Side::Left) ? t : t.adjoint(), target, make,
-                 [&](auto... operands) { multiply(worker, operands...); });
+  reflect_block(worker, v, (op == Op::NoTrans) == (side == Side::Left) ? t : t.adjoint(), target);
 }
 
 }  // namespace
@@ -150,13 +179,13 @@ void Getrf::run(Worker& worker, const Tiles<Update<>>& a, const Write<Pivot>& pi
 }
 
 void Geqrt::run(Worker& worker, const Tiles<Update<>>& a, const Write<>& t) {
-  factor_qr(name, worker, {a.begin(), a.end()}, t);
+  factor_column(name, worker, {a.begin(), a.end()}, t);
 }
 
 void Gelqt::run(Worker& worker, const Tiles<Update<>>& a, const Write<>& t) {
   std::vector<Block> column;
   for (const Block& tile : a) column.push_back(tile.adjoint());
-  factor_qr(name, worker, column, t);
+  factor_column(name, worker, column, t);
 }
 
 void Unmqr::run(Worker& worker, Side side, Op op, const Read<>& v, const Read<>& t, const Update<>& c) {
