@@ -25,8 +25,7 @@ void check(const detail::Submission& submission) {
     require(matrix.storage() != nullptr, "not have been moved from");
     const std::optional<Home>& home = matrix.storage()->home();
     require(operand.access == Access::Read || !home || home->is_writable, "not wrap a const array");
-    require(operand.is_list || matrix.tile_rows() * matrix.tile_columns() == 1,
-            "have entries of exactly one tile");
+    require(operand.is_list || is_one_tile(matrix), "have entries of exactly one tile");
     require(!matrix.empty(), "not be empty");
     require(!operand.is_list || matrix.structure() == Structure::General, "have no structure");
     if (operand.element) {
