@@ -11,15 +11,6 @@ namespace {
 /// In roundings, as in LAPACK's own tests.
 constexpr double threshold = 30;
 
-template <class Entry>
-Matrix tabulate(Index rows, Index columns, const Entry& entry) {
-  Matrix result(rows, columns);
-  for (Index j = 0; j < columns; ++j) {
-    for (Index i = 0; i < rows; ++i) result(i, j) = entry(i, j);
-  }
-  return result;
-}
-
 Matrix first_rows(const Matrix& a, Index rows) {
   return tabulate(rows, a.columns(), [&](Index i, Index j) { return a(i, j); });
 }
@@ -264,10 +255,6 @@ void require_equal(std::string_view name, const Matrix& found, const Matrix& wan
               found(i, j).real(), found(i, j).imag(), wanted(i, j).real(), wanted(i, j).imag());
     }
   }
-}
-
-Matrix identity(Index rows, Index columns) {
-  return tabulate(rows, columns, [](Index i, Index j) { return i == j ? 1.0 : 0.0; });
 }
 
 }  // namespace basalt::test::dense

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dense/system.hpp"
+#include "support/tabulate.hpp"
 
 namespace basalt::test::dense {
 
@@ -14,7 +15,5 @@ void require_unitary(Precision precision, bool is_lq, const System& factors);
 void require_all_nan(const Matrix& x);
 /// As numbers, since a zero may have either sign.
 void require_equal(std::string_view name, const Matrix& found, const Matrix& wanted);
-
-Matrix identity(Index rows, Index columns);
 
 }  // namespace basalt::test::dense

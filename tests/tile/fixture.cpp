@@ -16,17 +16,8 @@ struct RuntimeEnvironment : testing::Environment {
 
 [[maybe_unused]] const auto* const environment = testing::AddGlobalTestEnvironment(new RuntimeEnvironment);
 
-template <class Entry>
-Matrix generated(Index rows, Index columns, const Entry& entry) {
-  Matrix a(rows, columns);
-  for (Index j = 0; j < columns; ++j) {
-    for (Index i = 0; i < rows; ++i) a(i, j) = entry(i, j);
-  }
-  return a;
-}
-
 Matrix with_margin(const Matrix& a, Index margin) {
-  return generated(a.rows() + 2 * margin, a.columns() + margin, [&](Index i, Index j) {
+  return tabulate(a.rows() + 2 * margin, a.columns() + margin, [&](Index i, Index j) {
     return i >= margin && i < margin + a.rows() && j >= margin ? a(i - margin, j - margin) : guard;
   });
 }
@@ -129,7 +120,7 @@ testing::AssertionResult TileTest::is_close(const Matrix& found, const Matrix& e
 
 Matrix meaning(const Matrix& stored, tile::Structure structure, Uplo uplo) {
   using enum tile::Structure;
-  return generated(stored.rows(), stored.columns(), [&](Index i, Index j) -> Number {
+  return tabulate(stored.rows(), stored.columns(), [&](Index i, Index j) -> Number {
     if (i == j && structure == UnitTriangular) return 1;
     if (i == j) return structure == Hermitian ? stored(i, j).real() : stored(i, j);
     if (structure == General || (i > j) == (uplo == Uplo::Lower)) return stored(i, j);
@@ -138,7 +129,7 @@ Matrix meaning(const Matrix& stored, tile::Structure structure, Uplo uplo) {
 }
 
 Matrix in_triangle(const Matrix& a, Uplo uplo, const Matrix* other) {
-  return generated(a.rows(), a.columns(), [&](Index i, Index j) {
+  return tabulate(a.rows(), a.columns(), [&](Index i, Index j) {
     return i == j || (i > j) == (uplo == Uplo::Lower) ? a(i, j)
            : other != nullptr                         ? (*other)(i, j)
                                                       : not_a_number;
@@ -148,16 +139,12 @@ Matrix in_triangle(const Matrix& a, Uplo uplo, const Matrix* other) {
 Matrix applied(Op op, const Matrix& a) { return op == Op::NoTrans ? a : transposed(a, op == Op::ConjTrans); }
 
 Matrix sum(Number alpha, const Matrix& a, Number beta, const Matrix& b) {
-  return generated(a.rows(), a.columns(), [&](Index i, Index j) { return alpha * a(i, j) + beta * b(i, j); });
+  return tabulate(a.rows(), a.columns(), [&](Index i, Index j) { return alpha * a(i, j) + beta * b(i, j); });
 }
 
 Matrix part(const Matrix& a, tile::Range rows, tile::Range columns) {
-  return generated(rows.size, columns.size,
-                   [&](Index i, Index j) { return a(rows.first + i, columns.first + j); });
-}
-
-Matrix identity(Index rows, Index columns) {
-  return generated(rows, columns, [](Index i, Index j) { return i == j ? 1 : 0; });
+  return tabulate(rows.size, columns.size,
+                  [&](Index i, Index j) { return a(rows.first + i, columns.first + j); });
 }
 
 bool is_all_nan(const Matrix& a) {

@@ -11,6 +11,7 @@
 #include "dense/lapack.hpp"
 #include "support/mismatch.hpp"
 #include "support/random.hpp"
+#include "support/tabulate.hpp"
 
 namespace basalt::test {
 
@@ -79,7 +80,6 @@ Matrix in_triangle(const Matrix& a, Uplo uplo, const Matrix* other = nullptr);
 Matrix applied(Op op, const Matrix& a);
 Matrix sum(Number alpha, const Matrix& a, Number beta, const Matrix& b);
 Matrix part(const Matrix& a, tile::Range rows, tile::Range columns);
-Matrix identity(Index rows, Index columns);
 bool is_all_nan(const Matrix& a);
 
 inline constexpr std::array all_ops{Op::NoTrans, Op::Trans, Op::ConjTrans};
