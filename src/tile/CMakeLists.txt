@@ -4,7 +4,7 @@ add_library(basalt_tile SHARED
   algorithms/products.cpp algorithms/qr.cpp algorithms/reflectors.cpp algorithms/triangular.cpp
   kernels/cpu_sweeps.cpp kernels/entries.cpp kernels/inner_tasks.cpp kernels/products.cpp kernels/tasks.cpp
   runtime/bout.cpp runtime/engine.cpp runtime/launcher.cpp runtime/planning.cpp runtime/runtime.cpp
-  runtime/starpu_instance.cpp runtime/starpu_worker.cpp runtime/storage.cpp runtime/submission.cpp)
+  runtime/scratch.cpp runtime/starpu_instance.cpp runtime/starpu_worker.cpp runtime/storage.cpp runtime/submission.cpp)
 add_library(basalt::tile ALIAS basalt_tile)
 target_link_libraries(basalt_tile
   PUBLIC basalt::basalt

@@ -148,7 +148,7 @@ void Engine::drain(Bout& bout) {
   bout.arrays().clear();
   open_bouts_.erase(&bout);
   if (open_bouts_.empty()) {
-    for (StarpuWorker& worker : workers_) worker.drop_large_scratch();
+    for (StarpuWorker& worker : workers_) worker.tidy_scratch();
     bytes_sent_ahead_ = 0;
     serial_blas_.reset();
     starpu_.set_asleep(true);

@@ -46,14 +46,7 @@ void StarpuWorker::prepare() {
     stream_ = urgent_stream_ ? urgent_stream_.get() : starpus_stream();
     queue_ = Queue::cuda(stream_, device_);
   }
-  if (scratch_.size() > 1) {
-    Index all = 0;
-    for (const auto& block : scratch_) all += block.size();
-    queue_->sync();
-    scratch_.clear();
-    scratch_.emplace_back(*queue_, all);
-  }
-  taken_ = 0;
+  scratch_.begin_task();
 }
 
 void StarpuWorker::run(const std::function<void()>& body) {
@@ -71,22 +64,9 @@ void StarpuWorker::run(const std::function<void()>& body) {
     throw;
   }
   join_streams();
-  if (kind_ == DeviceKind::Cpu) drop_large_scratch();
+  if (kind_ == DeviceKind::Cpu) tidy_scratch();
 }
 
-void StarpuWorker::drop_large_scratch() {
-  const Index most_kept = Index{kind_ == DeviceKind::Cpu ? 16 : 64} << 20;
-  std::erase_if(scratch_, [&](const auto& block) { return block.size() > most_kept; });
-}
-
-void* StarpuWorker::take(std::size_t bytes) {
-  constexpr std::size_t alignment = 256;
-  bytes = (bytes / alignment + 1) * alignment;
-  if (scratch_.empty() || bytes > scratch_.back().size() - taken_) {
-    scratch_.emplace_back(*queue_, static_cast<Index>(bytes));
-    taken_ = 0;
-  }
-  return scratch_.back().data() + std::exchange(taken_, taken_ + bytes);
-}
+void StarpuWorker::tidy_scratch() { scratch_.tidy(Index{kind_ == DeviceKind::Cpu ? 16 : 64} << 20); }
 
 }  // namespace basalt::tile

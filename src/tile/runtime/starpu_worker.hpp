@@ -1,10 +1,11 @@
 #pragma once
 
-#include <basalt/buffer.hpp>
 #include <basalt/tile/block.hpp>
 
 #include <functional>
 #include <optional>
+
+#include "tile/runtime/scratch.hpp"
 
 namespace basalt::tile {
 
@@ -29,10 +30,10 @@ class StarpuWorker final : public Worker {
   /// Has StarPU see the end of what `body` enqueues as the end of the task, even if it throws.
   void run(const std::function<void()>& body);
   /// While no task of its own is in flight.
-  void drop_large_scratch();
+  void tidy_scratch();
 
  private:
-  void* take(std::size_t bytes) override;
+  void* take(std::size_t bytes) override { return scratch_.take(*queue_, bytes); }
   void prepare();
 
   int number_;
@@ -43,9 +44,7 @@ class StarpuWorker final : public Worker {
   std::shared_ptr<void> urgent_stream_;
   void* stream_ = nullptr;
   std::optional<Queue> queue_;
-  /// The last is in use up to `taken_`. A task that outgrows it gets another, and the next task one for all.
-  std::vector<Buffer<std::byte>> scratch_;
-  std::size_t taken_ = 0;
+  Scratch scratch_;
 };
 
 }  // namespace basalt::tile
