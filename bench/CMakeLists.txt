@@ -14,7 +14,7 @@ target_link_libraries(basalt_peer
 # All but the argument parser, so that tests can call it.
 add_library(basalt_bench_parts STATIC
   benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp
-  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp openmp_rig.cpp routines.cpp workload.cpp
+  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp portable_rig.cpp routines.cpp workload.cpp
   tiled/choice.cpp)
 target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
 basalt_precompile_headers(basalt_bench_parts fmt/format.h)
@@ -34,8 +34,14 @@ else()
   target_sources(basalt_bench_parts PRIVATE tiled/without_tile.cpp)
 endif()
 
+# What `basalt tune` runs.
+add_library(basalt_tuner STATIC tuner/classes.cpp tuner/contest.cpp tuner/tuner.cpp)
+target_link_libraries(basalt_tuner PUBLIC basalt_bench_parts basalt_cli_parts)
+# Its time goes to the workloads.
+target_compile_options(basalt_tuner PRIVATE -O0)
+
 add_executable(basalt-bench main.cpp)
-target_link_libraries(basalt-bench PRIVATE basalt_bench_parts CLI11::CLI11)
+target_link_libraries(basalt-bench PRIVATE basalt_tuner CLI11::CLI11)
 # Option parsing gains nothing from optimisation, which is slow to compile.
 target_compile_options(basalt-bench PRIVATE -O0)
 

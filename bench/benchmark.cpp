@@ -167,9 +167,7 @@ class Benchmark {
 
 bool run_benchmark(const Options& options) {
   const std::vector<Case> cases = read_cases(options.cases);
-  const std::unique_ptr<Rig> rig = options.device == DeviceKind::Cpu    ? cpu_rig(options.threads)
-                                   : options.device == DeviceKind::Cuda ? cuda_rig()
-                                                                        : openmp_rig();
+  const std::unique_ptr<Rig> rig = make_rig(options.device, options.threads);
   set_lapack_threads(1);
   return Benchmark(options, *rig).run(cases);
 }

@@ -4,6 +4,7 @@
 #include <basalt/queue.hpp>
 #include <basalt/types.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -38,6 +39,11 @@ class Rig {
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
   [[nodiscard]] const Method& method() const { return method_; }
+  /// Trades some accuracy for time.
+  void shorten(const Method& most) {
+    method_ = {std::min(method_.pool_bytes, most.pool_bytes),
+               std::min(method_.least_microseconds, most.least_microseconds)};
+  }
 
   /// Sets member i of the batch to member (first + i) mod pool_size of the pool, in queue order.
   virtual void replicate(const Replicas& replicas, Index first) = 0;
@@ -53,7 +59,9 @@ class Rig {
 
 std::unique_ptr<Rig> cpu_rig(int threads);
 std::unique_ptr<Rig> cuda_rig();
-std::unique_ptr<Rig> openmp_rig();
+std::unique_ptr<Rig> portable_rig(Queue queue);
+/// The one of these that suits the device. `threads` is for the CPU.
+std::unique_ptr<Rig> make_rig(DeviceKind device, int threads);
 
 /// Keeps host memory pinned for CUDA while the result lives.
 std::shared_ptr<void> pin(void* memory, std::size_t bytes);

@@ -58,8 +58,12 @@ void Workload::prepare() {
   rig_->queue().sync();
 }
 
+double Workload::time(const Queue& queue, int runs) {
+  return median_time([&] { run(queue); }, runs);
+}
+
 Measurement Workload::measure(const Queue& queue, int runs) {
-  Measurement measurement = checked(median_time([&] { run(queue); }, runs));
+  Measurement measurement = checked(time(queue, runs));
   const auto agrees = [&](UntypedOperand& operand) { return rig_->replicas_agree(operand.replicas()); };
   if (measurement.fault.empty() && !std::ranges::all_of(operands_, agrees)) {
     measurement.fault = "members with the same inputs have different results";

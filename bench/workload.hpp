@@ -79,6 +79,8 @@ class Workload {
   /// The median of at least `runs` calls on the rig's queue or one forced from it.
   Measurement measure(const Queue& queue, int runs);
   Measurement measure(const Peer& peer, int runs);
+  /// As `measure`, without checking the result.
+  double time(const Queue& queue, int runs);
   virtual Peer peer(const Device& device) = 0;
 
  protected:

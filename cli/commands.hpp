@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "device_kinds.hpp"
 #include "report.hpp"
 
 namespace basalt::cli {
@@ -25,11 +26,7 @@ struct SolveOptions {
 void solve(const SolveOptions& options, Style style);
 void inspect(const std::string& path, Style style);
 void list_devices(Style style);
-
-/// As --device spells it.
-inline std::string to_string(DeviceKind kind) {
-  if (kind == DeviceKind::OpenMp) return "openmp";
-  return kind == DeviceKind::Cuda ? "cuda" : "cpu";
-}
+/// Replaces this process. `arguments` are those of `main`.
+[[noreturn]] void become_tuner(char** arguments);
 
 }  // namespace basalt::cli

@@ -36,6 +36,8 @@ std::string decimal_count(const std::string& text) {
 }
 
 int run(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "tune") become_tuner(argv);
+
   CLI::App app("Solves linear systems from Matrix Market files, on the CPU or a GPU.", "basalt");
   app.set_version_flag("--version", "basalt " BASALT_PROGRAM_VERSION);
   app.require_subcommand(0, 1);
@@ -45,6 +47,7 @@ int run(int argc, char** argv) {
   CLI::App* solving = app.add_subcommand("solve", "Solve A X = B, by least squares if A is not square");
   CLI::App* inspecting = app.add_subcommand("inspect", "Print the sizes, band widths and norm of a matrix");
   CLI::App* listing = app.add_subcommand("devices", "List what this build can run on");
+  app.add_subcommand("tune", "Find the fastest kernels for this machine");
   for (CLI::App* command : {solving, inspecting}) {
     command->add_option("A", options.a_path, "The matrix")
         ->required()
@@ -58,8 +61,7 @@ int run(int argc, char** argv) {
       ->type_name("FILE")
       ->transform(dash_as("/dev/stdout"));
   solving->add_option("--device", device, "Where to solve (default: cpu)")
-      ->check(CLI::IsMember(
-          {to_string(DeviceKind::Cpu), to_string(DeviceKind::Cuda), to_string(DeviceKind::OpenMp)}));
+      ->check(CLI::IsMember(device_names));
   CLI::Option* batch =
       solving->add_option("--batch", options.count, "Solve N copies in one call, to show throughput")
           ->type_name("N")
@@ -82,8 +84,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : usage_status;
   }
-  if (device == to_string(DeviceKind::Cuda)) options.device = DeviceKind::Cuda;
-  if (device == to_string(DeviceKind::OpenMp)) options.device = DeviceKind::OpenMp;
+  options.device = to_device_kind(device);
   const Style style = as_json ? Style::Json : Style::Text;
   if (solving->parsed()) {
     solve(options, style);

@@ -34,8 +34,7 @@ void protect_matrix_file(const SolveOptions& options) {
 
 Queue open_queue(DeviceKind kind) {
   try {
-    if (kind == DeviceKind::OpenMp) return Queue::openmp();
-    return kind == DeviceKind::Cuda ? Queue::cuda() : Queue::cpu();
+    return queue_on(kind);
   } catch (const Error& error) {
     fail("--device {} is not available ({})", to_string(kind), error.what());
   }

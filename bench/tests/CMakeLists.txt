@@ -1,7 +1,7 @@
 find_package(GTest 1.12 REQUIRED)
 
-add_executable(basalt-bench-tests workload_test.cpp)
-target_link_libraries(basalt-bench-tests PRIVATE basalt_bench_parts GTest::gtest_main)
+add_executable(basalt-bench-tests tuner_test.cpp workload_test.cpp)
+target_link_libraries(basalt-bench-tests PRIVATE basalt_tuner GTest::gtest_main)
 target_compile_options(basalt-bench-tests PRIVATE -O0)
 
 add_test(NAME bench_checks COMMAND basalt-bench-tests --gtest_brief=1)

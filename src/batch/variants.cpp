@@ -1,11 +1,13 @@
+#include <basalt/tuning.hpp>
 #include <basalt/variants.hpp>
 
 #include <algorithm>
 #include <array>
 #include <iterator>
 
+#include "batch/check.hpp"
 #include "core/misuse.hpp"
-#include "tuning/table.hpp"
+#include "tuning/tuned_rules.hpp"
 
 namespace basalt {
 
@@ -24,6 +26,32 @@ Variant chosen_variant(const Queue& queue, const Problem& problem) {
     refuse(to_string(problem.routine), "variant", to_string(*forced), "be one that can run this problem");
   }
   return *forced;
+}
+
+Variant built_in_variant(const Queue& queue, const Problem& problem) {
+  return tuning::look_up_built_in(queue.backend(), problem);
+}
+
+Variant band_variant(const Queue& queue, Routine routine, Precision precision, Index m, Index n, Index kl,
+                     Index ku, Index nrhs, Index count) {
+  const bool solves = routine == Routine::Gbtrs || routine == Routine::Gbsv;
+  if (!solves && routine != Routine::Gbtrf)
+    refuse("band_variant", "routine", to_string(routine), "be gbtrf, gbtrs or gbsv");
+  const Check check(queue, routine, count);
+  check.letter("precision", precision, "sdcz");
+  for (const auto& [name, size] : {std::pair{"m", m}, {"n", n}, {"kl", kl}, {"ku", ku}})
+    check.size(name, size);
+  if (solves) check.equal("m", m, n, "n");
+  check.size("nrhs", nrhs, std::numeric_limits<Index>::max());
+  check.count();
+  // Without right-hand sides, gbsv only factors.
+  if (routine == Routine::Gbsv && nrhs == 0) routine = Routine::Gbtrf;
+  return chosen_variant(queue, {routine, precision, Op::NoTrans, m, n, kl, ku, solves ? nrhs : 0, count});
+}
+
+TuningStatus tuning_status(const Queue& queue) {
+  const tuning::Tuning* tuned = queue.backend().tuned;
+  return tuned == nullptr ? TuningStatus{} : tuned->status;
 }
 
 Queue Queue::forcing(const Variant& variant) const {

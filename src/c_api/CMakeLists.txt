@@ -1,1 +1,1 @@
-target_sources(basalt PRIVATE boundary.cpp queue.cpp routines.cpp)
+target_sources(basalt PRIVATE boundary.cpp queue.cpp routines.cpp tuning.cpp)

@@ -11,6 +11,10 @@
 
 namespace basalt {
 
+namespace tuning {
+struct Tuning;
+}
+
 /// The kinds of device that have a tuning table of their own. The host's come first.
 enum class DeviceFamily : char { CpuBaseline, CpuAvx2, CpuAvx512, Gpu, Offload };
 
@@ -46,6 +50,9 @@ class Backend {
   /// Calls `work` on shares that cover the batch, perhaps from several threads. If there is no memory for the
   /// workspace, it throws before any.
   virtual void share_out(const Demand& demand, const ShareWork& work) = 0;
+
+  /// Null leaves the choice of kernels to the family's general rules.
+  const tuning::Tuning* tuned = nullptr;
 };
 
 }  // namespace basalt

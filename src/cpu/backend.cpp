@@ -15,6 +15,7 @@
 #include "cpu/dense/variants.hpp"
 #include "cpu/host.hpp"
 #include "cpu/instruction_set.hpp"
+#include "tuning/store.hpp"
 
 namespace basalt {
 namespace {
@@ -71,6 +72,7 @@ class CpuBackend final : public Backend {
 
   void share_out(const Demand& demand, const ShareWork& work) override {
     CpuBackend alone(1, instructions_);
+    alone.tuned = tuned;
     cpu::share_out(demand, work, *this, alone, threads());
   }
 
@@ -87,7 +89,8 @@ class CpuBackend final : public Backend {
 
 Queue Queue::cpu(int threads) {
   if (threads < 0) refuse("Queue::cpu", "threads", threads, "not be negative");
-  return Queue(std::make_shared<CpuBackend>(threads, cpu::choose_instruction_set()));
+  return tuning::tuned_queue(std::make_shared<CpuBackend>(threads, cpu::choose_instruction_set()),
+                             DeviceKind::Cpu, threads == 0 ? omp_get_max_threads() : threads);
 }
 
 }  // namespace basalt

@@ -10,6 +10,7 @@
 #include "openmp/devices.hpp"
 #include "openmp/nvidia_driver.hpp"
 #include "openmp/offload.hpp"
+#include "tuning/store.hpp"
 
 namespace basalt {
 namespace {
@@ -130,7 +131,7 @@ Queue Queue::openmp(int device) {
   if (device < 0 || device >= count) {
     refuse("Queue::openmp", "device", device, fmt::format("be from 0 to {}", count - 1));
   }
-  return Queue(std::make_shared<OpenMpBackend>(device));
+  return tuning::tuned_queue(std::make_shared<OpenMpBackend>(device), DeviceKind::OpenMp, device);
 }
 
 std::vector<Device> openmp_devices() {

@@ -3,24 +3,34 @@
 #include <basalt/error.hpp>
 
 #include <algorithm>
-#include <utility>
+
+#include "tuning/tuned_rules.hpp"
 
 namespace basalt::tuning {
 namespace {
 
-template <class Letter>
-bool lists(std::string_view letters, Letter letter) {
-  return letters.contains(std::to_underlying(letter));
-}
-
-bool matches(const Rule& rule, const Problem& problem) {
-  const Index diagonals = std::max({problem.m, problem.n, Index{1}}) - 1;
+/// `diagonals` is the most that the matrix has on one side.
+bool matches(const Rule& rule, const Problem& problem, Index diagonals) {
   return rule.routines.contains(problem.routine) && rule.count.contains(problem.count) &&
          rule.kl.contains(std::min(problem.kl, diagonals)) &&
          rule.ku.contains(std::min(problem.ku, diagonals)) && rule.n.contains(problem.n) &&
          rule.m.contains(problem.m) && rule.k.contains(problem.k) && rule.nrhs.contains(problem.nrhs) &&
-         lists(rule.precisions, problem.precision) && lists(rule.ops, problem.op) &&
-         lists(rule.ops_b, problem.op_b) && lists(rule.sides, problem.side);
+         rule.precisions.contains(problem.precision) && rule.ops.contains(problem.op) &&
+         rule.ops_b.contains(problem.op_b) && rule.sides.contains(problem.side);
+}
+
+/// Null if no rule applies.
+const Variant* first_that_applies(const auto& rules, const Backend& backend, const Problem& problem) {
+  const Index diagonals = std::max({problem.m, problem.n, Index{1}}) - 1;
+  for (const Rule& rule : rules) {
+    if (matches(rule, problem, diagonals) && supports(backend, problem, rule.variant)) return &rule.variant;
+  }
+  return nullptr;
+}
+
+const Variant* tuned_variant(TunedRules Tuning::* rules, const Backend& backend, const Problem& problem) {
+  if (backend.tuned == nullptr || (backend.tuned->*rules).size() == 0) return nullptr;
+  return first_that_applies((backend.tuned->*rules).for_problem(problem), backend, problem);
 }
 
 std::span<const Rule> rules_for(DeviceFamily family, Routine routine) {
@@ -57,10 +67,17 @@ bool supports(const Backend& backend, const Problem& problem, const Variant& var
 }
 
 const Variant& look_up(const Backend& backend, const Problem& problem) {
-  for (const Rule& rule : rules_for(backend.family(), problem.routine)) {
-    if (matches(rule, problem) && supports(backend, problem, rule.variant)) return rule.variant;
-  }
-  throw Error(Error::Kind::Unavailable, "the tuning table has no kernel for this problem");
+  const Variant* found = tuned_variant(&Tuning::from_file, backend, problem);
+  return found != nullptr ? *found : look_up_built_in(backend, problem);
+}
+
+const Variant& look_up_built_in(const Backend& backend, const Problem& problem) {
+  const Variant* found = tuned_variant(&Tuning::built_in, backend, problem);
+  if (found == nullptr)
+    found = first_that_applies(rules_for(backend.family(), problem.routine), backend, problem);
+  if (found == nullptr)
+    throw Error(Error::Kind::Unavailable, "the tuning table has no kernel for this problem");
+  return *found;
 }
 
 }  // namespace basalt::tuning

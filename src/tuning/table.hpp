@@ -25,6 +25,9 @@ constexpr Range from(Index least) { return {.least = least}; }
 
 class Routines {
  public:
+  /// There is room for so many.
+  static constexpr int most = 64;
+
   /// All of them.
   constexpr Routines() = default;
   constexpr Routines(std::initializer_list<Routine> routines) : bits_(0) {
@@ -41,13 +44,32 @@ class Routines {
   std::uint64_t bits_ = ~std::uint64_t{0};
 };
 
+/// A set of letters, whatever their case.
+class Letters {
+ public:
+  constexpr Letters(const char* letters) : Letters(std::string_view(letters)) {}
+  constexpr explicit Letters(std::string_view letters) {
+    for (const char letter : letters) bits_ |= bit(letter);
+  }
+
+  template <class Letter>
+  [[nodiscard]] constexpr bool contains(Letter letter) const {
+    return (bits_ & bit(static_cast<char>(letter))) != 0;
+  }
+
+ private:
+  static constexpr std::uint32_t bit(char letter) { return std::uint32_t{1} << (letter & 31); }
+
+  std::uint32_t bits_ = 0;
+};
+
 /// A field left out matches everything.
 struct Rule {
   Routines routines = Routines();
-  std::string_view precisions = "sdcz";
-  std::string_view ops = "NTC";
-  std::string_view ops_b = "NTC";
-  std::string_view sides = "LR";
+  Letters precisions = "sdcz";
+  Letters ops = "NTC";
+  Letters ops_b = "NTC";
+  Letters sides = "LR";
   Range m{};
   Range n{};
   Range k{};
@@ -89,7 +111,10 @@ std::span<const Rule> offload_blas_rules();
 
 bool supports(const Backend& backend, const Problem& problem, const Variant& variant);
 
-/// The variant of the first rule that matches `problem` and that the back end supports for it.
+/// The variant of the first rule that matches `problem` and that the back end supports for it. The user's
+/// file comes first, then the device's built-in table, and then the general rules above.
 const Variant& look_up(const Backend& backend, const Problem& problem);
+/// The same without the user's file.
+const Variant& look_up_built_in(const Backend& backend, const Problem& problem);
 
 }  // namespace basalt::tuning

@@ -1,7 +1,8 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 
 add_executable(basalt-cli-tests
-  scratch.cpp data_test.cpp output_test.cpp program_test.cpp reader_test.cpp solve_test.cpp)
+  scratch.cpp data_test.cpp output_test.cpp program_test.cpp reader_test.cpp solve_test.cpp tune_test.cpp
+  tuning_file_test.cpp)
 if(BASALT_HAS_TILE)
   target_sources(basalt-cli-tests PRIVATE tiled_test.cpp)
 endif()
@@ -16,8 +17,12 @@ add_test(NAME cli-real-data COMMAND basalt-cli-tests --gtest_filter=RealData.*)
 set_tests_properties(cli cli-real-data PROPERTIES ENVIRONMENT_MODIFICATION "${starpu_environment}")
 set_tests_properties(cli-real-data PROPERTIES SKIP_REGULAR_EXPRESSION "the test matrices are not in")
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  add_executable(basalt-fuzz-reader EXCLUDE_FROM_ALL fuzz_reader.cpp)
-  target_link_libraries(basalt-fuzz-reader PRIVATE basalt_cli_parts)
-  target_link_options(basalt-fuzz-reader PRIVATE -fsanitize=fuzzer)
-endif()
+# Only Clang can link these.
+add_executable(basalt-fuzz-reader EXCLUDE_FROM_ALL fuzz_reader.cpp)
+# The library does not export its reader of tuning files.
+add_executable(basalt-fuzz-tuning EXCLUDE_FROM_ALL fuzz_tuning.cpp
+  ${PROJECT_SOURCE_DIR}/src/tuning/syntax.cpp ${PROJECT_SOURCE_DIR}/src/tuning/tuned_rules.cpp)
+foreach(fuzzer basalt-fuzz-reader basalt-fuzz-tuning)
+  target_link_libraries(${fuzzer} PRIVATE basalt_cli_parts basalt_internal)
+  target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -21,6 +21,7 @@ void Scratch::SetUp() {
   ASSERT_NE(mkdtemp(name.data()), nullptr);
   folder_ = name;
   fs::current_path(folder_);
+  setenv("BASALT_TUNING_DIR", (folder_ / "tuning").c_str(), 1);
 }
 
 void Scratch::TearDown() {

@@ -8,6 +8,7 @@
 #include "gpu/cuda/on_device.hpp"
 #include "gpu/cuda_devices.hpp"
 #include "gpu/kernels.hpp"
+#include "tuning/store.hpp"
 
 namespace basalt {
 namespace {
@@ -151,7 +152,7 @@ Queue Queue::cuda(void* stream, int device) {
         fmt::format("Queue::cuda: this build has no kernels for {}; add it to CMAKE_CUDA_ARCHITECTURES",
                     describe(device).architecture));
   }
-  return Queue(std::make_shared<CudaBackend>(stream, device));
+  return tuning::tuned_queue(std::make_shared<CudaBackend>(stream, device), DeviceKind::Cuda, device);
 }
 
 }  // namespace basalt

@@ -8,11 +8,11 @@
 namespace basalt::bench {
 namespace {
 
-/// Needs no target region of its own, so that any compiler can build it. Times include the launch and the
-/// wait.
-class OpenMpRig final : public Rig {
+/// Needs no kernel of its own, so that it serves any device. Times include the launch and the wait.
+class PortableRig final : public Rig {
  public:
-  OpenMpRig() : Rig(Queue::openmp(), {.pool_bytes = Index{16} << 20, .least_microseconds = 0}) {}
+  explicit PortableRig(Queue queue)
+      : Rig(std::move(queue), {.pool_bytes = Index{16} << 20, .least_microseconds = 0}) {}
 
   void replicate(const Replicas& replicas, Index first) override {
     const Index bytes = replicas.member_bytes;
@@ -31,9 +31,11 @@ class OpenMpRig final : public Rig {
     std::vector<char> later(period);
     const auto* batch = reinterpret_cast<const char*>(replicas.batch);
     copy(queue(), batch, first.data(), period);
+    queue().sync();
     for (Index start = period; start < total; start += period) {
       const Index bytes = std::min(period, total - start);
       copy(queue(), batch + start, later.data(), bytes);
+      queue().sync();
       if (!std::equal(later.begin(), later.begin() + bytes, first.begin())) return false;
     }
     return true;
@@ -42,7 +44,11 @@ class OpenMpRig final : public Rig {
   double microseconds(const std::function<void()>& call) override {
     const Index half = cache_flush_.size() / 2;
     copy(queue(), cache_flush_.data(), cache_flush_.data() + half, half);
-    return wall_microseconds(call);
+    queue().sync();
+    return wall_microseconds([&] {
+      call();
+      queue().sync();
+    });
   }
 
  private:
@@ -51,6 +57,11 @@ class OpenMpRig final : public Rig {
 
 }  // namespace
 
-std::unique_ptr<Rig> openmp_rig() { return std::make_unique<OpenMpRig>(); }
+std::unique_ptr<Rig> portable_rig(Queue queue) { return std::make_unique<PortableRig>(std::move(queue)); }
+
+std::unique_ptr<Rig> make_rig(DeviceKind device, int threads) {
+  if (device == DeviceKind::Cpu) return cpu_rig(threads);
+  return device == DeviceKind::Cuda ? cuda_rig() : portable_rig(Queue::openmp());
+}
 
 }  // namespace basalt::bench
