@@ -49,8 +49,11 @@ class EmulatedBackend final : public Backend {
  private:
   static constexpr std::align_val_t alignment{256};
 
+  /// The wide warps stand for AMD's GPUs, which have less shared memory.
+  static constexpr int scratch_bytes = warp_size == 64 ? 64 * 1024 : max_scratch_bytes;
+
   Seeds seeds_;
-  Stream stream_{.handle = &seeds_, .max_scratch_bytes = max_scratch_bytes, .processors = processors};
+  Stream stream_{.handle = &seeds_, .max_scratch_bytes = scratch_bytes, .processors = processors};
   Workspace workspace_{*this};
   Workspace exchange_{*this};
 };
