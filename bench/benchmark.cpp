@@ -1,5 +1,6 @@
 #include "benchmark.hpp"
 
+#include <basalt/tuning.hpp>
 #include <basalt/variants.hpp>
 
 #include <fmt/core.h>
@@ -81,6 +82,8 @@ class Benchmark {
   void print_set_up() const {
     fmt::print(stderr, "device: {}, {}, {}: {}\n", device_.name, device_.architecture,
                on_cpu() ? "threads" : "multiprocessors", device_.processors);
+    if (const TuningStatus tuning = tuning_status(rig_->queue()); tuning.state == TuningStatus::State::InUse)
+      fmt::print(stderr, "tuning: {}\n", tuning.path);
     const std::string vendor = options_.device == DeviceKind::Cuda ? "cuBLAS, cuSOLVER, or " : "";
     fmt::print(stderr, "peer: {}\n",
                on_cpu() ? lapack_description() : vendor + "as recorded in the case file");
