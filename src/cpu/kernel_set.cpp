@@ -20,8 +20,10 @@ constinit const cpu::KernelSet kernel_set{
              .sweeps = plan_sweeps,
              .dots = plan_dots,
              .triangular = plan_triangular,
+             .halves = plan_halves,
              .cached = plan_cached,
              .streamed = plan_streamed,
+             .lines = plan_lines,
              .exchange = plan_exchange},
     .dense = {.lanes = plan_dense_lanes, .columns = plan_dense_columns, .step = plan_dense_step}};
 

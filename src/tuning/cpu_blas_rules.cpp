@@ -9,6 +9,7 @@ constexpr Variant direct{.kernel = "direct", .block = 256};
 constexpr Variant dots{.kernel = "dots"};
 constexpr Variant packed{.kernel = "packed", .block = 256};
 constexpr Variant streamed{.kernel = "streamed", .block = 128};
+constexpr Variant lines{.kernel = "lines", .block = 16};
 constexpr Routines moves{Routine::Copy, Routine::Transpose};
 
 // clang-format off
@@ -24,10 +25,11 @@ constexpr std::array rules{
     Rule{.precisions = "z", .m = from(96), .n = from(24), .k = from(8), .variant = packed},
     Rule{.m = from(160), .n = from(24), .k = from(8), .variant = packed},
     Rule{.variant = direct},
+    Rule{.m = from(192), .n = from(16), .variant = {.kernel = "halves", .block = 128}},
     Rule{.variant = {.kernel = "triangular"}},
     // Results that are too large to stay in a cache.
-    Rule{.routines = moves, .m = from(1500), .n = from(1500), .variant = streamed},
-    Rule{.routines = moves, .m = from(256), .n = from(256), .count = from(64), .variant = streamed},
+    Rule{.m = from(1500), .n = from(1500), .variant = lines},
+    Rule{.m = from(256), .n = from(256), .count = from(64), .variant = lines},
     Rule{.routines = moves, .m = from(256), .count = from(16'384), .variant = streamed},
     Rule{.routines = moves, .m = from(2'000'000), .variant = streamed},
     Rule{.routines = moves, .n = from(500'000), .variant = streamed},

@@ -93,6 +93,9 @@ TEST_P(BlasLimits, MembersLargerThanACacheBlock) {
   check_large(Routine::Symm, {20, 410}, Side::Right);
   check_large(random().pick(std::array{Routine::Syrk, Routine::Herk}), {0, 400, 131});
   check_large(Routine::Transpose, {700, 531});
+  check_large(Routine::Transpose, {1100, 48});
+  check_large(Routine::Trsm, {40, 150});
+  check_large(Routine::Trmm, {150, 40}, Side::Right);
 }
 
 // Races show when many teams, on a GPU or on threads, work at once.

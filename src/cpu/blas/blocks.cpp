@@ -131,6 +131,40 @@ void move_block(const OperandView<T>& from, const OperandView<T>& to, Index rows
 }
 
 template <class T>
+void stream_transposed_lines(const OperandView<T>& from, const OperandView<T>& to, Index rows,
+                             Index columns) {
+  constexpr int side = entries_per_pack<T>;
+  constexpr int line = cache_line / sizeof(T);
+  constexpr int squares = line / side;
+  constexpr int ahead = 4 * line;
+  const Conjugator<T> conjugator(from.conjugate);
+  const Index from_ld = from.row_step;
+  const Index to_ld = to.column_step;
+  // A line of C is written at once, or it would reach memory in parts.
+  const auto move_lines = [&](const T* source, T* target, bool fetches) BASALT_INLINE_LAMBDA {
+    EntrySquare<T> parts[squares];
+    repeat(Fixed<line>(), [&](int i) BASALT_INLINE_LAMBDA {
+      if (fetches) prefetch_line(source + ahead);
+      parts[i / side][i % side] = conjugator(load_entries(std::exchange(source, source + from_ld)));
+      if (i % side == side - 1) transpose_entries<T>(parts[i / side]);
+    });
+    repeat(Fixed<line>(), [&](int i) BASALT_INLINE_LAMBDA {
+      stream_pack(parts[i % squares][i / squares],
+                  as_reals(target + i / squares * to_ld + i % squares * side));
+    });
+  };
+  for (Index left = 0; left < columns; left += line) {
+    const Index j = std::min(left, columns - line);
+    for (Index i = 0; i < rows; i += line) {
+      repeat(Fixed<squares>(), [&](int part) BASALT_INLINE_LAMBDA {
+        const Index column = j + Index{part} * side;
+        move_lines(&from.stored(i, column), &to.stored(i, column), part == 0);
+      });
+    }
+  }
+}
+
+template <class T>
 void update_block(const Problem& problem, const OperandView<T>& c, const Block& block, const T* products,
                   Index ld, T beta) {
   const bool by_packs = products != nullptr && c.row_step == 1 && problem.m > 2;
@@ -179,6 +213,7 @@ void expand_block(const Problem& problem, const OperandView<T>& a, const Block& 
 
 #define BASALT_INSTANTIATE(T)                                                                          \
   template void move_block(const OperandView<T>&, const OperandView<T>&, Index, Index, Index);         \
+  template void stream_transposed_lines(const OperandView<T>&, const OperandView<T>&, Index, Index);   \
   template void update_block(const Problem&, const OperandView<T>&, const Block&, const T*, Index, T); \
   template void expand_block(const Problem&, const OperandView<T>&, const Block&, T*, Index);
 BASALT_INSTANTIATE(float)

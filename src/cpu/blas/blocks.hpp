@@ -18,6 +18,12 @@ template <class T>
 void move_block(const OperandView<T>& from, const OperandView<T>& to, Index rows, Index columns,
                 Index ahead = 0);
 
+/// The same past the caches, from contiguous rows to contiguous columns. `rows` is a whole number of cache
+/// lines, each column of `to` begins one, and `columns` is no fewer than one holds. `end_streaming` must
+/// follow.
+template <class T>
+void stream_transposed_lines(const OperandView<T>& from, const OperandView<T>& to, Index rows, Index columns);
+
 /// Rows `top` to `bottom` and columns `left` to `right`.
 struct Block {
   Index top;

@@ -22,10 +22,17 @@ struct Grid {
   static constexpr Index entries = (Index{32} << 10) / sizeof(T);
 
   Grid(const Problem& problem, int block)
+      : Grid(problem,
+             std::min(problem.n,
+                      std::max<Index>(block, entries / problem.m / line_entries<T> * line_entries<T>)),
+             entries) {}
+
+  /// Blocks of about `block_entries`.
+  Grid(const Problem& problem, Index columns, Index block_entries)
       : m(problem.m),
         n(problem.n),
-        width(std::min(n, std::max<Index>(block, entries / m / line_entries<T> * line_entries<T>))),
-        height(round_up(entries / width, line_entries<T>)),
+        width(columns),
+        height(round_up(block_entries / width, line_entries<T>)),
         down(divide_up(m, height)),
         blocks(down * divide_up(n, width)) {}
 
@@ -176,6 +183,37 @@ void run_streamed(const BlasCall& call, int block, Index first, Index end, std::
   end_streaming();
 }
 
+/// A few long rows of A suit the processor's own prefetching. Each column of C takes a page, of which the
+/// TLB holds about a thousand.
+template <class T>
+Grid<T> grid_of_lines(const Problem& problem, int rows) {
+  const Index width = round_up(divide_up(problem.n, divide_up(problem.n, 1024)), line_entries<T>);
+  return {problem, width, rows * width};
+}
+
+template <class T>
+void run_lines(const BlasCall& call, int block, Index first, Index end, std::byte* /*scratch*/) noexcept {
+  const Grid<T> grid = grid_of_lines<T>(call.problem, block);
+  grid.for_each(first, end, [&](Index member, Index task) {
+    const Block part = grid.at(task);
+    const OperandView<T> a = OperandView<T>(call.a, member).from(0, part.left);
+    const OperandView<T> c = OperandView<T>(call.c, member).from(0, part.left);
+    const auto move_rows = [&](Index top, Index bottom) {
+      if (top < bottom) move_block(a.from(top, 0), c.from(top, 0), bottom - top, part.columns());
+    };
+    const Index reals = reals_to_next_line(as_reals(c.origin));
+    if (reals % parts_of<T> != 0 || part.columns() < line_entries<T>) return move_rows(part.top, part.bottom);
+    // The block is moved down to the next cache line.
+    const Index top = std::min(part.top + reals / parts_of<T>, grid.m);
+    const Index bottom = std::min(part.bottom + reals / parts_of<T>, grid.m);
+    const Index streamed = (bottom - top) / line_entries<T> * line_entries<T>;
+    if (part.top == 0) move_rows(0, top);
+    stream_transposed_lines(a.from(top, 0), c.from(top, 0), streamed, part.columns());
+    move_rows(top + streamed, bottom);
+  });
+  end_streaming();
+}
+
 template <class T>
 BASALT_INLINE void write_back(const OperandView<T> from, const OperandView<T> c, const Block& block,
                               BlockFetcher fetcher) {
@@ -237,6 +275,12 @@ cpu::BlasJob plan_streamed(const Problem& problem, int block) {
     const Grid<T> grid(problem, block);
     return cpu::BlasJob{run_streamed<T>, problem.count * grid.blocks,
                         staggered<T>(grid.height + line_entries<T>) * grid.width * sizeof(T)};
+  });
+}
+
+cpu::BlasJob plan_lines(const Problem& problem, int block) {
+  return with_value(problem.precision, [&]<class T>() {
+    return cpu::BlasJob{run_lines<T>, problem.count * grid_of_lines<T>(problem, block).blocks};
   });
 }
 

@@ -29,10 +29,20 @@ BASALT_INLINE void store_totals(Pack<Real> (&sums)[Count], Real* to) {
   for (int i = 0; i < packs; ++i) sums[i].store(to + i * lanes);
 }
 
+/// Rows under this size lie so close that memory serves them best as one stream.
+constexpr Index short_row_bytes = 2048;
+
+/// How rows are fetched before they are needed.
+struct Lead {
+  /// 0 for not at all.
+  Index entries = 0;
+  bool as_one_stream = false;
+};
+
 /// The products of a few rows with a few vectors. Those beyond `rows` and `columns` repeat the last.
 template <class T, int Height, int Width>
 BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const OperandView<T>& x, Index columns,
-                                 Index length, Index ahead, T* products) {
+                                 Index length, Lead lead, T* products) {
   using Real = LaneOf<T>;
   const T* starts[Height];
   const T* vectors[Width];
@@ -43,8 +53,13 @@ BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const Oper
          [&](int j) BASALT_INLINE_LAMBDA { vectors[j] = &x.stored(0, std::min<Index>(j, columns - 1)); });
   const Real sign = a.conjugate ? -1 : 1;
   for_each_pack<T>(length, [&](Index at, auto range) BASALT_INLINE_LAMBDA {
-    if (ahead != 0 && at * sizeof(T) % cache_line == 0) {
-      repeat(Fixed<Height>(), [&](int i) BASALT_INLINE_LAMBDA { prefetch_line(starts[i] + at + ahead); });
+    if (lead.as_one_stream) {
+      const auto* const next = reinterpret_cast<const char*>(starts[0] + at * Height + lead.entries);
+      repeat(Fixed<divide_up<int>(Height * sizeof(Entries<T>), cache_line)>(),
+             [&](int line) BASALT_INLINE_LAMBDA { prefetch_line(next + line * cache_line); });
+    } else if (lead.entries != 0 && at * sizeof(T) % cache_line == 0) {
+      repeat(Fixed<Height>(),
+             [&](int i) BASALT_INLINE_LAMBDA { prefetch_line(starts[i] + at + lead.entries); });
     }
     repeat(Fixed<Width * Height>(), [&](int pair) BASALT_INLINE_LAMBDA {
       const Entries<T> row = load_entries(starts[pair % Height] + at, range);
@@ -62,11 +77,13 @@ BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const Oper
          [&](int j) BASALT_INLINE_LAMBDA { store_totals(sums[j], as_reals(products + j * products_ld)); });
 }
 
-/// Some pages on, in whole passes; or 0 if the call is so small that its matrices may well be in a cache.
+/// Some pages on, in whole passes, unless the call is so small that its matrices may well be in a cache.
 template <class T>
-Index distance_to_fetch(const Problem& problem, Index rows, Index pass_step, int height) {
-  const double bytes = static_cast<double>(problem.count) * static_cast<double>(rows * problem.k) * sizeof(T);
-  return bytes < 1e6 ? 0 : divide_up<Index>(4096 / sizeof(T), height * problem.k) * pass_step;
+Lead lead_for(const Problem& problem, Index row_step, int height) {
+  const Index entries = std::max(problem.m, problem.n) * problem.k;
+  if (static_cast<double>(problem.count) * static_cast<double>(entries) * sizeof(T) < 1e6) return {};
+  return {divide_up<Index>(8192 / sizeof(T), height * problem.k) * height * row_step,
+          row_step == problem.k && problem.k * Index{sizeof(T)} < short_row_bytes};
 }
 
 template <class T, int Height, int Width>
@@ -78,7 +95,7 @@ void run(const BlasCall& call, int /*block*/, Index first, Index end, std::byte*
   const Operand results = transposes ? call.c.transposed() : call.c;
   const Index rows = std::max(problem.m, problem.n);
   const Index columns = std::min(problem.m, problem.n);
-  const Index ahead = distance_to_fetch<T>(problem, rows, Height * matrix.row_step, Height);
+  const Lead lead = lead_for<T>(problem, matrix.row_step, Height);
   const bool copies_x = vectors.row_step != 1 || vectors.conjugate;
   T* const products = reinterpret_cast<T*>(scratch);
   const OperandView<T> copies = column_major(products + widest * products_ld, problem.k);
@@ -99,7 +116,7 @@ void run(const BlasCall& call, int /*block*/, Index first, Index end, std::byte*
                           std::min(left + Width, columns)};
         for (Index i = top; i < block.bottom; i += Height) {
           multiply_rows<T, Height, Width>(a.from(i, 0), block.bottom - i, x.from(0, left), block.columns(),
-                                          problem.k, left == 0 ? ahead : 0, products + (i - top));
+                                          problem.k, left == 0 ? lead : Lead(), products + (i - top));
         }
         for (Index j = 0; j < block.columns(); ++j)
           scale_packs(alpha, products + j * products_ld, block.rows());
@@ -117,9 +134,10 @@ cpu::BlasJob plan_dots(const Problem& problem, int /*block*/) {
     const auto [columns, rows] = std::minmax(problem.m, problem.n);
     // Eight sums hide the latency of a multiply-add. A complex row takes two.
     constexpr int low = 4 / parts_of<T>;
-    return cpu::BlasJob{columns > 1  ? run<T, low, widest>
-                        : rows > low ? run<T, 2 * low, 1>
-                                     : run<T, low, 1>,
+    const bool is_one_stream = lead_for<T>(problem, problem.k, low).as_one_stream;
+    return cpu::BlasJob{columns > 1                    ? run<T, low, widest>
+                        : rows > low && !is_one_stream ? run<T, 2 * low, 1>
+                                                       : run<T, low, 1>,
                         problem.count * divide_up(rows, strip_rows),
                         (widest * products_ld + problem.k * columns) * sizeof(T)};
   });

@@ -18,8 +18,10 @@ struct BlasPlanners {
   BlasPlanner sweeps;
   BlasPlanner dots;
   BlasPlanner triangular;
+  BlasPlanner halves;
   BlasPlanner cached;
   BlasPlanner streamed;
+  BlasPlanner lines;
   BlasPlanner exchange;
 };
 

@@ -17,10 +17,15 @@ cpu::BlasJob plan_sweeps(const Problem& problem, int block);
 cpu::BlasJob plan_dots(const Problem& problem, int block);
 /// trmm and trsm, with a right-hand side a lane.
 cpu::BlasJob plan_triangular(const Problem& problem, int block);
+/// Large trmm and trsm: the triangle is halved down to `block` rows, with a packed product between halves.
+cpu::BlasJob plan_halves(const Problem& problem, int block);
 /// Copies and transposes by ordinary stores.
 cpu::BlasJob plan_cached(const Problem& problem, int block);
 /// Copies and transposes that write past the caches.
 cpu::BlasJob plan_streamed(const Problem& problem, int block);
+/// Transposes that write past the caches straight from registers, `block` rows at a time. C's columns must
+/// lie whole cache lines apart.
+cpu::BlasJob plan_lines(const Problem& problem, int block);
 /// Transposes in place, by exchanging square blocks.
 cpu::BlasJob plan_exchange(const Problem& problem, int block);
 

@@ -6,6 +6,7 @@
 
 #include "cpu/blas/general.hpp"
 #include "cpu/blas/vendor_blocks.hpp"
+#include "cpu/simd/prefetch.hpp"
 #include "cpu/workers.hpp"
 
 namespace basalt::cpu {
@@ -37,6 +38,7 @@ bool suits_vendor(const Problem& problem) { return has_vendor && problem.routine
 bool has_triangle(const Problem& problem) { return is_triangular(problem.routine); }
 bool is_in_place(const Problem& problem) { return problem.routine == Routine::TransposeInPlace; }
 bool moves(const Problem& problem) { return is_copy(problem.routine) && !is_in_place(problem); }
+bool transposes(const Problem& problem) { return problem.routine == Routine::Transpose; }
 bool moves_runs(const Problem& problem) { return moves(problem) && problem.unit_increments; }
 
 struct Schedule {
@@ -45,17 +47,18 @@ struct Schedule {
   bool (*supports)(const Problem&);
 };
 
-constexpr std::array schedules{Schedule{"tiny", &BlasPlanners::tiny, is_tiny},
-                               Schedule{"direct", &BlasPlanners::direct, is_product},
-                               Schedule{"packed", &BlasPlanners::packed, is_of_matrices},
-                               // Its planner is for the calls that the system's BLAS cannot take.
-                               Schedule{"vendor", &BlasPlanners::packed, suits_vendor},
-                               Schedule{"sweeps", &BlasPlanners::sweeps, goes_by_columns},
-                               Schedule{"dots", &BlasPlanners::dots, has_contiguous_sums},
-                               Schedule{"triangular", &BlasPlanners::triangular, has_triangle},
-                               Schedule{"cached", &BlasPlanners::cached, moves},
-                               Schedule{"streamed", &BlasPlanners::streamed, moves_runs},
-                               Schedule{"exchange", &BlasPlanners::exchange, is_in_place}};
+constexpr std::array schedules{
+    Schedule{"tiny", &BlasPlanners::tiny, is_tiny}, Schedule{"direct", &BlasPlanners::direct, is_product},
+    Schedule{"packed", &BlasPlanners::packed, is_of_matrices},
+    // Its planner is for the calls that the system's BLAS cannot take.
+    Schedule{"vendor", &BlasPlanners::packed, suits_vendor},
+    Schedule{"sweeps", &BlasPlanners::sweeps, goes_by_columns},
+    Schedule{"dots", &BlasPlanners::dots, has_contiguous_sums},
+    Schedule{"triangular", &BlasPlanners::triangular, has_triangle},
+    Schedule{"halves", &BlasPlanners::halves, has_triangle}, Schedule{"cached", &BlasPlanners::cached, moves},
+    Schedule{"streamed", &BlasPlanners::streamed, moves_runs},
+    Schedule{"lines", &BlasPlanners::lines, transposes},
+    Schedule{"exchange", &BlasPlanners::exchange, is_in_place}};
 
 /// Null if the variant is not among them.
 const Schedule* schedule_of(const Variant& variant) {
@@ -71,6 +74,13 @@ bool is_worth_threads(const Problem& problem) {
   return static_cast<double>(problem.count) * (m * n * k / 8 + m * n + (m + n) * k + 32) > 3e4;
 }
 
+/// A table does not see leading dimensions.
+Variant suited_to_layout(const Variant& variant, const BlasCall& call) {
+  static constexpr Variant streamed{.kernel = "streamed", .block = 128};
+  const bool is_uneven = call.c.column_step * bytes_of(call.problem.precision) % cache_line != 0;
+  return is_uneven && variant.kernel == "lines" ? streamed : variant;
+}
+
 }  // namespace
 
 std::span<const Variant> blas_variants() {
@@ -81,11 +91,15 @@ std::span<const Variant> blas_variants() {
                                   Variant{.kernel = "vendor", .block = 512},
                                   Variant{.kernel = "dots"},
                                   Variant{.kernel = "triangular"},
+                                  Variant{.kernel = "halves", .block = 32},
+                                  Variant{.kernel = "halves", .block = 128},
                                   Variant{.kernel = "cached", .block = 32},
                                   Variant{.kernel = "cached", .block = 128},
                                   Variant{.kernel = "streamed", .block = 64},
                                   Variant{.kernel = "streamed", .block = 128},
                                   Variant{.kernel = "streamed", .block = 256},
+                                  Variant{.kernel = "lines", .block = 16},
+                                  Variant{.kernel = "lines", .block = 32},
                                   Variant{.kernel = "exchange", .block = 32},
                                   Variant{.kernel = "exchange", .block = 64}};
   return all;
@@ -96,7 +110,8 @@ bool supports_blas(const Problem& problem, const Variant& variant) {
   return schedule == nullptr ? variant.kernel == "general" : schedule->supports(problem);
 }
 
-void run_blas(const BlasPlanners& planners, const BlasCall& call, const Variant& variant, int threads) {
+void run_blas(const BlasPlanners& planners, const BlasCall& call, const Variant& chosen, int threads) {
+  const Variant variant = suited_to_layout(chosen, call);
   if (!is_worth_threads(call.problem)) threads = 1;
   if constexpr (has_vendor) {
     if (variant.kernel == "vendor" && run_vendor_blocks(call, variant.block, threads)) return;

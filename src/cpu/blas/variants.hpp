@@ -12,6 +12,6 @@ namespace basalt::cpu {
 /// All but "general", which the band routines list too.
 std::span<const Variant> blas_variants();
 bool supports_blas(const Problem& problem, const Variant& variant);
-void run_blas(const BlasPlanners& planners, const BlasCall& call, const Variant& variant, int threads);
+void run_blas(const BlasPlanners& planners, const BlasCall& call, const Variant& chosen, int threads);
 
 }  // namespace basalt::cpu
