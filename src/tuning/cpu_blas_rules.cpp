@@ -23,6 +23,7 @@ constexpr std::array rules{
     Rule{.m = up_to(4), .k = from(48), .variant = dots},
     Rule{.ops = "TC", .m = up_to(16), .n = up_to(16), .k = from(96), .variant = dots},
     Rule{.precisions = "z", .m = from(96), .n = from(24), .k = from(8), .variant = packed},
+    Rule{.m = from(120), .n = from(96), .k = from(64), .variant = packed},
     Rule{.m = from(160), .n = from(24), .k = from(8), .variant = packed},
     Rule{.variant = direct},
     Rule{.m = from(192), .n = from(16), .variant = {.kernel = "halves", .block = 128}},

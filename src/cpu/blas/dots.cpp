@@ -1,5 +1,6 @@
 // A transposed matrix times a few vectors: each entry of C is an inner product of two contiguous runs.
 #include "cpu/blas/blocks.hpp"
+#include "cpu/blas/one_stream.hpp"
 #include "cpu/blas/schedules.hpp"
 #include "cpu/simd/prefetch.hpp"
 
@@ -29,9 +30,6 @@ BASALT_INLINE void store_totals(Pack<Real> (&sums)[Count], Real* to) {
   for (int i = 0; i < packs; ++i) sums[i].store(to + i * lanes);
 }
 
-/// Rows under this size lie so close that memory serves them best as one stream.
-constexpr Index short_row_bytes = 2048;
-
 /// How rows are fetched before they are needed.
 struct Lead {
   /// 0 for not at all.
@@ -54,9 +52,7 @@ BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const Oper
   const Real sign = a.conjugate ? -1 : 1;
   for_each_pack<T>(length, [&](Index at, auto range) BASALT_INLINE_LAMBDA {
     if (lead.as_one_stream) {
-      const auto* const next = reinterpret_cast<const char*>(starts[0] + at * Height + lead.entries);
-      repeat(Fixed<divide_up<int>(Height * sizeof(Entries<T>), cache_line)>(),
-             [&](int line) BASALT_INLINE_LAMBDA { prefetch_line(next + line * cache_line); });
+      fetch_as_one_stream<Height>(starts[0], at);
     } else if (lead.entries != 0 && at * sizeof(T) % cache_line == 0) {
       repeat(Fixed<Height>(),
              [&](int i) BASALT_INLINE_LAMBDA { prefetch_line(starts[i] + at + lead.entries); });
@@ -82,8 +78,8 @@ template <class T>
 Lead lead_for(const Problem& problem, Index row_step, int height) {
   const Index entries = std::max(problem.m, problem.n) * problem.k;
   if (static_cast<double>(problem.count) * static_cast<double>(entries) * sizeof(T) < 1e6) return {};
-  return {divide_up<Index>(8192 / sizeof(T), height * problem.k) * height * row_step,
-          row_step == problem.k && problem.k * Index{sizeof(T)} < short_row_bytes};
+  return {divide_up<Index>(lead_entries<T>, height * problem.k) * height * row_step,
+          form_one_stream<T>(problem.k, row_step)};
 }
 
 template <class T, int Height, int Width>
@@ -134,11 +130,14 @@ cpu::BlasJob plan_dots(const Problem& problem, int /*block*/) {
     const auto [columns, rows] = std::minmax(problem.m, problem.n);
     // Eight sums hide the latency of a multiply-add. A complex row takes two.
     constexpr int low = 4 / parts_of<T>;
-    const bool is_one_stream = lead_for<T>(problem, problem.k, low).as_one_stream;
-    return cpu::BlasJob{columns > 1                    ? run<T, low, widest>
-                        : rows > low && !is_one_stream ? run<T, 2 * low, 1>
-                                                       : run<T, low, 1>,
-                        problem.count * divide_up(rows, strip_rows),
+    const auto kernel = [&] {
+      if (columns > 1) return run<T, low, widest>;
+      // Fewer rows keep closer to the order of memory.
+      if (lead_for<T>(problem, problem.k, 1).as_one_stream)
+        return run<T, std::min(low, vector_registers / 8), 1>;
+      return rows > low ? run<T, 2 * low, 1> : run<T, low, 1>;
+    };
+    return cpu::BlasJob{kernel(), problem.count * divide_up(rows, strip_rows),
                         (widest * products_ld + problem.k * columns) * sizeof(T)};
   });
 }

@@ -149,9 +149,16 @@ class Product {
   [[nodiscard]] BASALT_INLINE const T* a_block(Index member, const Block& block, Index term) const {
     const OperandView<T> a(a_, member);
     if (!packs_a_) return &a.stored(block.top, term);
-    for (Index top = block.top; top < block.bottom; top += cuts_.tile_rows) {
-      pack(a, expands_a_, {top, std::min(top + cuts_.tile_rows, block.bottom), term, term + tile_.depth},
-           packed_a_ + (top - block.top) * tile_.depth, cuts_.tile_rows);
+    // Either way, A is read along memory, while the lines that come next are fetched.
+    const bool by_columns = a.row_step == 1 && !expands_a_;
+    const Index at_once = by_columns ? 8 : tile_.depth;
+    const Index ahead = by_columns ? at_once * a.column_step : cuts_.tile_rows * a.row_step;
+    for (Index done = 0; done < tile_.depth; done += at_once) {
+      const Index end = term + std::min(done + at_once, tile_.depth);
+      for (Index top = block.top; top < block.bottom; top += cuts_.tile_rows) {
+        pack(a, expands_a_, {top, std::min(top + cuts_.tile_rows, block.bottom), term + done, end},
+             packed_a_ + (top - block.top) * tile_.depth + done * cuts_.tile_rows, cuts_.tile_rows, ahead);
+      }
     }
     return packed_a_;
   }
@@ -159,16 +166,18 @@ class Product {
   [[nodiscard]] BASALT_INLINE const T* b_strip(Index member, const Block& strip, Index term) const {
     const OperandView<T> b(b_, member);
     if (!packs_b_) return &b.stored(term, strip.left);
-    pack(b, expands_b_, {term, term + tile_.depth, strip.left, strip.right}, packed_b_, cuts_.b_ld());
+    pack(b, expands_b_, {term, term + tile_.depth, strip.left, strip.right}, packed_b_, cuts_.b_ld(),
+         cuts_.strip_columns * b.column_step);
     return packed_b_;
   }
 
-  BASALT_INLINE void pack(const OperandView<T>& from, bool expands, const Block& block, T* to,
-                          Index ld) const {
+  BASALT_INLINE void pack(const OperandView<T>& from, bool expands, const Block& block, T* to, Index ld,
+                          Index ahead) const {
     if (expands) {
       expand_block(call_.problem, from, block, to, ld);
     } else {
-      move_block(from.from(block.top, block.left), column_major(to, ld), block.rows(), block.columns());
+      move_block(from.from(block.top, block.left), column_major(to, ld), block.rows(), block.columns(),
+                 ahead);
     }
   }
 

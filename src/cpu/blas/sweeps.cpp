@@ -1,5 +1,6 @@
 // gemv and ger on long columns, which are read from end to end: they do little but wait for memory.
 #include "cpu/blas/blocks.hpp"
+#include "cpu/blas/one_stream.hpp"
 #include "cpu/blas/schedules.hpp"
 #include "cpu/simd/prefetch.hpp"
 
@@ -20,12 +21,14 @@ BASALT_INLINE void add_columns(const OperandView<T> a, const OperandView<T> x, I
   T factors[Columns];
   BASALT_UNROLL
   for (int j = 0; j < Columns; ++j) factors[j] = x.stored(j, 0);
+  const bool is_one_stream = form_one_stream<T>(rows, a.column_step);
   for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
+    if (is_one_stream) fetch_as_one_stream<Columns>(a.origin, i);
     Entries<T> sum = load_entries(sums + i);
     BASALT_UNROLL
     for (int j = 0; j < Columns; ++j) {
       const T* from = a.origin + j * a.column_step + i;
-      prefetch_line(from + Columns * a.column_step);
+      if (!is_one_stream) prefetch_line(from + Columns * a.column_step);
       sum = plus_product(sum, factors[j], load_entries(from, range));
     }
     store_entries(sum, sums + i);
@@ -34,7 +37,7 @@ BASALT_INLINE void add_columns(const OperandView<T> a, const OperandView<T> x, I
 
 template <class T>
 void multiply(const BlasCall& call, Index member, Index top, Index bottom, T* sums) {
-  constexpr int at_once = 4;
+  constexpr int at_once = 8;
   const Index rows = bottom - top;
   const T alpha = scalar_of<T>(call.alpha, member);
   if (!is_zero(alpha)) {
@@ -44,7 +47,8 @@ void multiply(const BlasCall& call, Index member, Index top, Index bottom, T* su
     Index j = 0;
     for (; j + at_once <= call.problem.k; j += at_once)
       add_columns<T, at_once>(a.from(top, j), x.from(j, 0), rows, sums);
-    for (; j < call.problem.k; ++j) add_columns<T, 1>(a.from(top, j), x.from(j, 0), rows, sums);
+    for (; j + 2 <= call.problem.k; j += 2) add_columns<T, 2>(a.from(top, j), x.from(j, 0), rows, sums);
+    if (j < call.problem.k) add_columns<T, 1>(a.from(top, j), x.from(j, 0), rows, sums);
     scale_packs(alpha, sums, rows);
   }
   update_block<T>(call.problem, {call.c, member}, {top, bottom, 0, 1}, is_zero(alpha) ? nullptr : sums, 0,

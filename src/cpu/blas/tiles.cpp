@@ -95,6 +95,9 @@ BASALT_INLINE void multiply(Tile<T>& tile, const T* a, const T* b, T* c, Range l
   const Index b_row_step = tile.b_row_step;
   const Index b_column_step = tile.b_column_step;
   std::array fetches = tile.fetches;
+  const auto add_products = [&](int turn) BASALT_INLINE_LAMBDA {
+    sums[turn].add(std::exchange(a, a + a_step), std::exchange(b, b + b_row_step), b_column_step, last);
+  };
   const auto add_term = [&](int turn) BASALT_INLINE_LAMBDA {
     BASALT_UNROLL
     for (Fetch& fetch : fetches) {
@@ -102,9 +105,16 @@ BASALT_INLINE void multiply(Tile<T>& tile, const T* a, const T* b, T* c, Range l
       if (Columns > 1 || &fetch == fetches.data())
         prefetch_line(std::exchange(fetch.next, fetch.next + fetch.pace));
     }
-    sums[turn].add(std::exchange(a, a + a_step), std::exchange(b, b + b_row_step), b_column_step, last);
+    add_products(turn);
   };
   Index left = tile.depth;
+  // Large members fetch nothing, and spend their time in the largest tile, whose loop has no slot to spare.
+  if constexpr (Packs == most_tile_packs && Columns == most_tile_columns<T>(Packs)) {
+    if (fetches[0].pace == 0 && fetches[1].pace == 0 && fetches[2].pace == 0) {
+      BASALT_UNROLL_TWICE
+      for (; left > 0; --left) add_products(0);
+    }
+  }
   BASALT_NO_UNROLL
   for (; left >= turns; left -= turns) repeat(Fixed<turns>(), add_term);
   if constexpr (turns > 1) {
