@@ -4,6 +4,7 @@ project(basalt VERSION 0.1.0 DESCRIPTION "Batched dense and band linear algebra"
 set(BASALT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
 set(BASALT_OFFLOAD AUTO CACHE STRING "Build the OpenMP offload back end: AUTO, OFF, x86_64, or GPUs such as sm_90")
 set(BASALT_TILE AUTO CACHE STRING "Build the tile library, which needs StarPU: AUTO, ON or OFF")
+set(BASALT_MPI AUTO CACHE STRING "Build tiles across ranks, which needs StarPU-MPI: AUTO, ON or OFF")
 set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and one size class of each schedule")
 set(BASALT_TUNING_TABLES "" CACHE STRING "Tuning files to build into the library")
 option(BASALT_CBLAS "Use the system's CBLAS for large products, if there is one" ON)

@@ -45,6 +45,16 @@ target_link_libraries(basalt-bench PRIVATE basalt_tuner CLI11::CLI11)
 # Option parsing gains nothing from optimisation, which is slow to compile.
 target_compile_options(basalt-bench PRIVATE -O0)
 
+find_library(BASALT_SCALAPACK_LIBRARY NAMES scalapack scalapack-openmpi)
+if(BASALT_HAS_MPI AND BASALT_SCALAPACK_LIBRARY)
+  add_executable(basalt-bench-ranks ranks/main.cpp ranks/scalapack.cpp ranks/tiles.cpp)
+  target_include_directories(basalt-bench-ranks PRIVATE .)
+  target_link_libraries(basalt-bench-ranks PRIVATE
+    basalt::tile_mpi basalt_warnings fmt::fmt CLI11::CLI11 ${BASALT_SCALAPACK_LIBRARY})
+  set_source_files_properties(ranks/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(ranks/tiles.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 if(BASALT_TESTS)
   add_subdirectory(tests)
 endif()

@@ -9,6 +9,7 @@
 
 #include "device_kinds.hpp"
 #include "report.hpp"
+#include "tiles.hpp"
 
 namespace basalt::cli {
 
@@ -19,8 +20,7 @@ struct SolveOptions {
   DeviceKind device = DeviceKind::Cpu;
   Index count = 1;
   bool is_tiled = false;
-  /// 0 leaves the tiles to the library.
-  Index tile = 0;
+  TileOptions tiles{};
 };
 
 void solve(const SolveOptions& options, Style style);

@@ -63,8 +63,11 @@ class DenseSystem {
     return solve_copies(queue_, structure_, storage_, std::move(values), b_, count_,
                         [&](const Copies<T>& copies) {
                           const auto a = MatrixBatch<T>::packed(copies.a, structure_.m, structure_.n, count_);
-                          if (structure_.tiles)
-                            return structure_.tiles->solve(routine, a, copies.b, copies.info);
+                          if (structure_.tiles != nullptr) {
+                            const Info info = structure_.tiles->solve(routine, a, copies.b);
+                            copy(queue_, &info, copies.info.data(), 1);
+                            return queue_.sync();
+                          }
                           if (routine == Routine::Posv)
                             return posv(queue_, Uplo::Lower, a, copies.b, copies.info);
                           if (routine == Routine::Gesv)

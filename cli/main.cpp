@@ -71,11 +71,19 @@ int run(int argc, char** argv) {
           ->add_flag("--tiled", options.is_tiled, "Solve as one dense matrix in tiles, on all cores or GPUs")
           ->excludes(batch);
   solving
-      ->add_option("--tile", options.tile,
+      ->add_option("--tile", options.tiles.side,
                    "The side of the tiles (default: to suit the matrix and the machine)")
       ->type_name("N")
       ->transform(decimal_count)
       ->needs(tiled);
+  solving->add_flag("--profile", options.tiles.prints_profile, "Print where the time went")->needs(tiled);
+  for (const auto& [name, path, what] :
+       {std::tuple{"--timeline", &options.tiles.timeline_path, "Write when each task ran, for Perfetto"},
+        {"--graph", &options.tiles.graph_path, "Write the graph of tasks, for Graphviz"}})
+    solving->add_option(name, *path, what)
+        ->type_name("FILE")
+        ->transform(dash_as("/dev/stdout"))
+        ->needs(tiled);
   bool as_json = false;
   for (CLI::App* command : {solving, inspecting, listing}) command->add_flag("--json", as_json, "Print JSON");
 

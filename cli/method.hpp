@@ -24,7 +24,7 @@ struct Structure {
   Index nrhs = 0;
   bool is_complex = false;
   /// Set if the tile library is to solve it.
-  std::optional<Tiles> tiles{};
+  Tiles* tiles = nullptr;
 };
 
 struct Solution {

@@ -24,11 +24,19 @@ struct System {
   SparseMatrix b;
 };
 
-void protect_matrix_file(const SolveOptions& options) {
+void protect(const std::optional<std::string>& input, const std::optional<std::string>& output,
+             std::string_view what) {
   std::error_code ignored;
-  if (options.x_path && std::filesystem::is_regular_file(options.a_path, ignored) &&
-      std::filesystem::equivalent(options.a_path, *options.x_path, ignored)) {
-    fail("{}: the solution would overwrite the matrix; name another output file", printable(*options.x_path));
+  if (input && output && std::filesystem::is_regular_file(*input, ignored) &&
+      std::filesystem::equivalent(*input, *output, ignored))
+    fail("{}: {}; name another output file", printable(*output), what);
+}
+
+void protect_inputs(const SolveOptions& options) {
+  protect(options.a_path, options.x_path, "the solution would overwrite the matrix");
+  for (const auto& path : {options.tiles.timeline_path, options.tiles.graph_path}) {
+    protect(options.a_path, path, "the profile would overwrite the matrix");
+    protect(options.b_path, path, "the profile would overwrite the right-hand sides");
   }
 }
 
@@ -102,10 +110,14 @@ void warn_if_inaccurate(const Structure& structure, double residual) {
 }  // namespace
 
 void solve(const SolveOptions& options, Style style) {
-  protect_matrix_file(options);
+  const std::unique_ptr<Tiles> tiles =
+      options.is_tiled ? Tiles::start(options.device, options.tiles) : nullptr;
+  if (options.is_tiled && !tiles) return;
+  protect_inputs(options);
   const Queue queue = open_queue(options.device);
+  if (tiles) tiles->check_workers();
   auto [structure, a, given_b] = read_system(options);
-  if (options.is_tiled) structure.tiles.emplace(queue, options.tile);
+  structure.tiles = tiles.get();
   const Method& method = pick_method(structure);
   require_memory(queue.device(), method, structure, options.count);
 
@@ -123,6 +135,8 @@ void solve(const SolveOptions& options, Style style) {
   const double residual = relative_residual(a, solution.x, b);
   const bool has_exact_solution = structure.m <= structure.n || !options.b_path;
   if (has_exact_solution) warn_if_inaccurate(structure, residual);
+
+  if (tiles) tiles->write_profile();
 
   // The old file is replaced last, when nothing else can fail.
   std::optional<OutputFile> output;

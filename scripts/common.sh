@@ -4,8 +4,8 @@ set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
 build_packages=(ninja-build ccache libfmt-dev
-  libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev libstarpu-dev pkgconf)
-test_packages=(libgtest-dev libboost-context-dev qemu-user)
+  libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev libstarpu-dev libopenmpi-dev pkgconf)
+test_packages=(libgtest-dev libboost-context-dev libscalapack-openmpi-dev qemu-user)
 # shellcheck disable=SC2034  # for the scripts that source this one
 offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 

@@ -1,21 +1,39 @@
+find_package(nlohmann_json 3.9 REQUIRED)
+
 add_library(basalt_tile SHARED
-  arguments.cpp matrix.cpp tiling.cpp ../cpu/host.cpp ../c_api/tile.cpp one_call/call.cpp one_call/routines.cpp
+  arguments.cpp matrix.cpp profile.cpp tiling.cpp ../cpu/host.cpp ../c_api/tile.cpp one_call/call.cpp one_call/routines.cpp
   algorithms/cholesky.cpp algorithms/entrywise.cpp algorithms/lu.cpp algorithms/measures.cpp algorithms/panel_qr.cpp
   algorithms/products.cpp algorithms/qr.cpp algorithms/reflectors.cpp algorithms/triangular.cpp
   kernels/cpu_sweeps.cpp kernels/entries.cpp kernels/inner_tasks.cpp kernels/products.cpp kernels/tasks.cpp
-  runtime/bout.cpp runtime/engine.cpp runtime/launcher.cpp runtime/planning.cpp runtime/runtime.cpp
-  runtime/scratch.cpp runtime/starpu_instance.cpp runtime/starpu_worker.cpp runtime/storage.cpp runtime/submission.cpp)
+  runtime/across_ranks.cpp runtime/admission.cpp runtime/allotment.cpp runtime/bout.cpp runtime/cluster.cpp
+  runtime/distributor.cpp runtime/engine.cpp runtime/home.cpp runtime/launcher.cpp runtime/lingering.cpp
+  runtime/pieces.cpp runtime/planning.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/scratch.cpp
+  runtime/scratch_disk.cpp runtime/settings.cpp runtime/starpu_instance.cpp runtime/starpu_worker.cpp
+  runtime/storage.cpp runtime/storage_ranks.cpp runtime/submission.cpp runtime/whereabouts.cpp)
 add_library(basalt::tile ALIAS basalt_tile)
 target_link_libraries(basalt_tile
   PUBLIC basalt::basalt
-  PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt OpenMP::OpenMP_CXX $<BUILD_INTERFACE:PkgConfig::STARPU>)
+  PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt OpenMP::OpenMP_CXX $<BUILD_INTERFACE:PkgConfig::STARPU>
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 basalt_precompile_headers(basalt_tile fmt/format.h future)
 # The time goes into the batched routines, and more optimisation here would only be slow to compile.
 target_compile_options(basalt_tile PRIVATE $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CONFIG:Release>,-O1,-O0>>)
 set_source_files_properties(kernels/cpu_sweeps.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(profile.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 set_target_properties(basalt_tile PROPERTIES
   EXPORT_NAME tile VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(BASALT_HAS_MPI)
+  add_library(basalt_tile_mpi SHARED runtime/mpi_network.cpp)
+  add_library(basalt::tile_mpi ALIAS basalt_tile_mpi)
+  target_link_libraries(basalt_tile_mpi
+    PUBLIC basalt::tile MPI::MPI_CXX
+    PRIVATE $<BUILD_INTERFACE:basalt_internal> $<BUILD_INTERFACE:PkgConfig::STARPU_MPI>)
+  set_target_properties(basalt_tile_mpi PROPERTIES
+    EXPORT_NAME tile_mpi VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 
 # The library looks for this program in its own folder.
 add_executable(basalt-start-starpu runtime/start_starpu.c)

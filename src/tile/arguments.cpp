@@ -5,7 +5,8 @@
 
 #include "core/misuse.hpp"
 #include "tile/cuts.hpp"
-#include "tile/runtime/engine.hpp"
+#include "tile/runtime/across_ranks.hpp"
+#include "tile/runtime/storage.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -48,8 +49,7 @@ Arguments::Added& Arguments::Added::with(std::initializer_list<Structure> struct
 
 Arguments::Added Arguments::block(std::string_view name, const Window& window) {
   if (!element_) element_ = window.element;
-  const bool moves_only = routine_ == "copy";
-  if (window.element != element_ || (window.element == Element::Int32 && !moves_only)) {
+  if (window.element != element_ || (window.element == Element::Int32 && !admits_pivots_)) {
     refuse(routine_, name, fmt::format("a matrix of type {}", static_cast<char>(window.element)),
            "have the one scalar type of the call");
   }
@@ -63,17 +63,18 @@ Arguments::Added Arguments::block(std::string_view name, const Window& window) {
 void Arguments::add(std::string_view name, const Matrix<>& matrix, bool is_written) {
   const Storage* const storage = matrix.storage().get();
   if (storage == nullptr) refuse(routine_, name, "moved from", "be a matrix");
-  if (is_written && storage->home() && !storage->home()->is_writable)
-    refuse(routine_, name, "a const array", "be writable");
-  for (const Known& other : known_) {
-    if (matrix.empty() || other.window.rows.size * other.window.columns.size == 0) continue;
-    const bool overlaps = other.storage == storage
-                              ? intersect(other.window, matrix.window())
-                              : storage->home() && other.storage->home() && storage->overlaps(*other.storage);
-    if (overlaps && (is_written || other.is_written))
-      refuse(routine_, name, fmt::format("a matrix that overlaps {}", other.name), "lie apart from it");
-  }
-  if (storage->home() && !matrix.empty()) Engine::current()->check_array(routine_, *storage, is_written);
+  check_on_all_ranks(routine_, matrix, is_written, [&] {
+    if (is_written && storage->home() && !storage->home()->is_writable)
+      refuse(routine_, name, "a const array", "be writable");
+    for (const Known& other : known_) {
+      if (matrix.empty() || other.window.rows.size * other.window.columns.size == 0) continue;
+      const bool overlaps = other.storage == storage ? intersect(other.window, matrix.window())
+                                                     : storage->home() && other.storage->home() &&
+                                                           storage->home()->overlaps(*other.storage->home());
+      if (overlaps && (is_written || other.is_written))
+        refuse(routine_, name, fmt::format("a matrix that overlaps {}", other.name), "lie apart from it");
+    }
+  });
   known_.push_back({name, storage, matrix.window(), is_written});
 }
 

@@ -34,7 +34,8 @@ class Arguments {
     Window window_;
   };
 
-  explicit Arguments(std::string_view routine) : routine_(routine) {}
+  explicit Arguments(std::string_view routine, bool admits_pivots = false)
+      : routine_(routine), admits_pivots_(admits_pivots) {}
 
   /// All have the scalar type of the first. An output overlaps none of the others.
   Added input(std::string_view name, const Matrix<>& matrix) {
@@ -72,6 +73,7 @@ class Arguments {
   void add(std::string_view name, const Matrix<>& matrix, bool is_written);
 
   std::string_view routine_;
+  bool admits_pivots_;
   std::optional<Element> element_;
   std::vector<Known> known_;
 };

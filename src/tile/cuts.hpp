@@ -16,6 +16,8 @@ namespace basalt::tile {
 struct Cuts {
   Index step;
   Index offset = 0;
+
+  [[nodiscard]] bool is_before(Index i) const { return (i + offset) % step == 0; }
 };
 
 inline Cuts rows_of(const Matrix<>& a) { return {a.tile_shape().rows, a.window().rows.first}; }

@@ -4,7 +4,7 @@
 
 #include "core/misuse.hpp"
 #include "cpu/host.hpp"
-#include "tile/runtime/gpu.hpp"
+#include "tile/runtime/machine.hpp"
 #include "tile/runtime/storage.hpp"
 #include "tile/wrapping.hpp"
 
@@ -22,6 +22,13 @@ void check_sizes(const Window& whole, Shape tile) {
   check_size("columns", whole.columns.size);
   check_size("tile.rows", tile.rows);
   check_size("tile.columns", tile.columns);
+}
+
+void require_sizes(Shape tile, std::string_view because) {
+  if (tile.rows == 0 || tile.columns == 0) {
+    refuse("Matrix", "tile", fmt::format("{} x {}", tile.rows, tile.columns),
+           fmt::format("have both sizes when {} given", because));
+  }
 }
 
 Range within(std::string_view name, Range part, Range all) {
@@ -49,18 +56,19 @@ Window Window::part(Range some_rows, Range some_columns) const {
   return piece;
 }
 
-std::shared_ptr<Storage> detail::own(const Window& whole, Shape tile) {
+std::shared_ptr<Storage> detail::own(const Window& whole, Shape tile, Owners owners) {
   check_sizes(whole, tile);
+  if (owners) require_sizes(tile, "owners are");
   const double bytes = static_cast<double>(whole.rows.size * whole.columns.size) *
                        static_cast<double>(bytes_of(whole.element)) /
                        (whole.structure == Structure::General ? 1 : 2);
   static const auto memory = static_cast<double>(cpu::memory_bytes());
-  if (bytes > memory) {
+  if (bytes > memory && !has_more_than_local_memory()) {
     throw Error(Error::Kind::OutOfMemory,
                 fmt::format("Matrix: {} x {} entries need {:.3g} GB, but the machine has {:.3g}",
                             whole.rows.size, whole.columns.size, bytes / 1e9, memory / 1e9));
   }
-  return std::make_shared<Storage>(whole, tile, std::nullopt);
+  return std::make_shared<Storage>(whole, tile, std::nullopt, std::move(owners));
 }
 
 std::shared_ptr<Storage> detail::wrap(const Window& whole, const void* data, Index ld, bool is_writable,
@@ -68,22 +76,18 @@ std::shared_ptr<Storage> detail::wrap(const Window& whole, const void* data, Ind
   return wrap_array({"Matrix::wrap", "data", "ld"}, whole, data, ld, is_writable, wrapping);
 }
 
-std::shared_ptr<Storage> wrap_array(const ArrayNames& names, const Window& whole, const void* data, Index ld,
-                                    bool is_writable, const Wrapping& wrapping) {
+std::shared_ptr<Storage> wrap_array(const WrappingNames& names, const Window& whole, const void* data,
+                                    Index ld, bool is_writable, const Wrapping& wrapping) {
   check_sizes(whole, wrapping.tile);
-  const Index least_ld = std::max<Index>(whole.rows.size, 1);
-  if (ld < least_ld || ld >= too_large)
-    refuse(names.routine, names.ld, ld, fmt::format("be from {} to 2^31 - 1", least_ld));
-  Home home{static_cast<std::byte*>(const_cast<void*>(data)), ld, is_writable, std::nullopt, wrapping.stream};
-  if (whole.rows.size > 0 && whole.columns.size > 0) {
-    if (data == nullptr) refuse(names.routine, names.array, "null", "point to the array");
-    home.gpu = gpu::holder_of(data);
-    if (!home.gpu && !cpu::is_readable(data))
-      refuse(names.routine, names.array, data, "be memory that this build can reach");
-    if (home.gpu && reinterpret_cast<std::uintptr_t>(data) % bytes_of(whole.element) != 0)
-      refuse(names.routine, names.array, data, "be aligned to its elements on a GPU");
+  Home home{names,           whole.element, static_cast<std::byte*>(const_cast<void*>(data)), ld, is_writable,
+            wrapping.stream, wrapping.grid};
+  if (!wrapping.grid) {
+    home.examine({whole.rows.size, whole.columns.size});
+    return std::make_shared<Storage>(whole, wrapping.tile, home, Owners());
   }
-  return std::make_shared<Storage>(whole, wrapping.tile, home);
+  // A rank's own array is examined at its first use, when the other ranks can hear of a fault.
+  if (wrapping.grid->rows != 1 || wrapping.grid->columns != 1) require_sizes(wrapping.tile, "a grid is");
+  return std::make_shared<Storage>(whole, wrapping.tile, home, *wrapping.grid);
 }
 
 }  // namespace basalt::tile

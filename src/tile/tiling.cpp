@@ -62,9 +62,35 @@ Shape for_gpus(Use use, Shape matrix, bool is_resident, Index most_entries) {
           columns};
 }
 
-Shape suited_tile(Use use, Shape matrix, const Storage& storage) {
-  const Machine machine = current_machine();
-  matrix = {std::max<Index>(matrix.rows, 1), std::max<Index>(matrix.columns, 1)};
+/// Tiles travel whole, and are used as rows as well as columns, so they are square.
+Shape for_ranks(Use use, Shape matrix, const Machine& machine) {
+  const auto order = static_cast<double>(std::min(matrix.rows, matrix.columns));
+  const double each_way = std::sqrt(machine.ranks * machine.width());
+  const bool has_panels = use == Use::Lu || use == Use::Qr || use == Use::ApplyQ;
+  const Index side = machine.gpus > 0 ? power_within(order / (4 * each_way), 512, has_panels ? 1024 : 2048)
+                                      : power_within(order / (8 * each_way), 128, has_panels ? 256 : 512);
+  const Shape thin = stretched(side, matrix, 1 << 16);
+  if (use == Use::Cholesky) return {side, side};
+  // A long matrix has panels of many tiles anyway, and is better off with fewer.
+  const auto along = [&](Index length, Index across, Index least) {
+    const double by_workers = static_cast<double>(length) / (2.0 * machine.ranks * machine.width());
+    return length > 16 * across ? power_within(by_workers, side, std::max(least, 4 * side)) : side;
+  };
+  return {along(matrix.rows, matrix.columns, thin.rows), along(matrix.columns, matrix.rows, thin.columns)};
+}
+
+/// With a limit on the host's memory, a task must have room for a whole column of tiles, and three more.
+Shape within_limit(Shape tile, Shape matrix, Index most_entries) {
+  const auto entries = [&] {
+    return (3 * std::min(tile.rows, matrix.rows) + matrix.rows) * std::min(tile.columns, matrix.columns);
+  };
+  while (entries() > most_entries && tile.columns > 16)
+    tile = {std::max<Index>(tile.rows / 2, 1), tile.columns / 2};
+  return tile;
+}
+
+Shape suited_tile(Use use, Shape matrix, const Storage& storage, const Machine& machine) {
+  if (machine.ranks > 1) return for_ranks(use, matrix, machine);
   if (machine.gpus == 0) return for_cores(use, matrix, machine.cpu_workers);
   constexpr Index tiles_a_task = 3;
   Index most_entries = Index{1} << 30;
@@ -83,9 +109,12 @@ Shape turned_if(bool is_transposed, Shape shape) {
 
 void settle(Storage& storage, const Window& window, Use use) {
   if (storage.is_settled()) return;
-  const Shape whole =
-      turned_if(window.is_transposed, {storage.whole().rows.size, storage.whole().columns.size});
-  const Shape tile = turned_if(window.is_transposed, suited_tile(use, whole, storage));
+  const Machine machine = current_machine();
+  const Shape whole = turned_if(window.is_transposed, {std::max<Index>(storage.whole().rows.size, 1),
+                                                       std::max<Index>(storage.whole().columns.size, 1)});
+  const auto most_entries = static_cast<Index>(machine.host_task_bytes / bytes_of(window.element));
+  const Shape tile = turned_if(window.is_transposed,
+                               within_limit(suited_tile(use, whole, storage, machine), whole, most_entries));
   const auto held = Engine::lock();
   storage.settle(tile);
 }
@@ -100,18 +129,27 @@ void settle_as_one_tile(const Matrix<>& view) {
   storage.settle({storage.whole().rows.size, storage.whole().columns.size});
 }
 
+void settle_alike(const Matrix<>& a, const Matrix<>& b) {
+  if (a.empty() || current_machine().ranks == 1) return;
+  const bool a_leads = a.storage()->is_settled();
+  const Shape tile = (a_leads ? a : b).tile_shape();
+  const Matrix<>& other = a_leads ? b : a;
+  const auto held = Engine::lock();
+  other.storage()->settle(turned_if(other.window().is_transposed, tile));
+}
+
 Shape detail::tile_shape(Storage& storage, const Window& window) {
   settle(storage, window, storage.whole().structure == Structure::General ? Use::Products : Use::Cholesky);
   return turned_if(window.is_transposed, storage.tile());
 }
 
 bool is_long_to_copy(const Matrix<>& panel) {
-  return panel.tile_rows() > 1 && !panel.storage()->gpu() && panel.rows() > 16 * panel.columns();
+  return panel.tile_rows() > 1 && !panel.storage()->is_resident() && panel.rows() > 16 * panel.columns();
 }
 
-Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile) {
-  const Window whole{model.element(), {0, rows}, {0, columns}};
-  return {std::make_shared<Storage>(whole, tile.rows > 0 ? tile : Shape{rows, columns}, std::nullopt), whole};
+Matrix<> temporary(Element element, Index rows, Index columns, Shape tile) {
+  const Window whole{element, {0, rows}, {0, columns}};
+  return {std::make_shared<Storage>(whole, tile.rows > 0 ? tile : Shape{rows, columns}), whole};
 }
 
 }  // namespace basalt::tile

@@ -10,11 +10,23 @@ enum class Use : char { Products, Cholesky, Lu, Qr, ApplyQ };
 /// Settles the matrix behind a view, if it is still open, on tiles that suit `use` in that view.
 void settle(const Matrix<>& view, Use use);
 void settle_as_one_tile(const Matrix<>& view);
+/// Among ranks, tiles that match are sent only once.
+void settle_alike(const Matrix<>& a, const Matrix<>& b);
 
 /// Whether a panel is so tall that the copy which one task would make of it counts against a thin matrix.
 bool is_long_to_copy(const Matrix<>& panel);
 
-/// Zeros for an algorithm's own use, with the element of `model`. By default they are one tile.
-Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile = {});
+/// Zeros for an algorithm's own use. By default they are one tile. They stay on the rank that writes them.
+Matrix<> temporary(Element element, Index rows, Index columns, Shape tile = {});
+
+inline Matrix<> temporary(const Matrix<>& model, Index rows, Index columns, Shape tile = {}) {
+  return temporary(model.element(), rows, columns, tile);
+}
+
+template <class T>
+Matrix<T> temporary(Index rows, Index columns) {
+  const Matrix<> made = temporary(element_of<T>, rows, columns);
+  return {made.storage(), made.window()};
+}
 
 }  // namespace basalt::tile

@@ -8,6 +8,8 @@ std::optional<int> gpu::holder_of(const void* /*address*/) { return std::nullopt
 
 // With no GPU there is no worker to call these.
 double gpu::speed_of(int /*device*/) { std::unreachable(); }
+std::size_t gpu::memory_of(int /*device*/) { std::unreachable(); }
+void gpu::finish(void* /*stream*/, int /*device*/) { std::unreachable(); }
 gpu::Fence gpu::fence_after(void* /*stream*/, int /*device*/) { std::unreachable(); }
 std::shared_ptr<void> gpu::keep_current_device() { std::unreachable(); }
 std::shared_ptr<void> gpu::make_urgent_stream() { std::unreachable(); }

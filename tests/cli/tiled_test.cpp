@@ -37,6 +37,16 @@ TEST_F(Tiled, AgreesWithTheBatchedSolvers) {
   }
 }
 
+TEST_F(Tiled, WritesProfilesButNotOverItsInputs) {
+  write_random("a.mtx", 9, 9, true);
+  report_of("basalt solve a.mtx --tiled --tile 3 --timeline t.json --graph g.dot --profile 2>table.txt");
+  for (const auto& [path, words] : {std::pair{"t.json", R"("name":"potrf")"},
+                                    {"g.dot", R"(0 [label="potrf")"},
+                                    {"table.txt", "\npotrf "}})
+    EXPECT_TRUE(read_file(path).contains(words)) << path;
+  expect_failure("basalt solve a.mtx --tiled --graph ./a.mtx", "would overwrite the matrix");
+}
+
 TEST_F(Tiled, FailuresAndMisuseAreNamed) {
   write_matrix("a.mtx", "coordinate real general\n3 3 2\n1 1 1\n3 3 1\n");
   expect_failure("basalt solve a.mtx --tiled --tile 1", "pivot 2 is zero");

@@ -1,8 +1,15 @@
-add_executable(basalt-tile-tests
-  fixture.cpp blas_test.cpp one_call_test.cpp qr_test.cpp runtime_test.cpp solves_test.cpp)
-target_link_libraries(basalt-tile-tests PRIVATE basalt::tile basalt_test_support GTest::gtest_main ${CMAKE_DL_LIBS})
-target_compile_options(basalt-tile-tests PRIVATE -O0)
-basalt_precompile_headers(basalt-tile-tests fmt/format.h future gtest/gtest.h)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+# These run on one rank and on several.
+add_library(basalt_tile_cases OBJECT fixture.cpp blas_test.cpp one_call_test.cpp qr_test.cpp solves_test.cpp)
+target_link_libraries(basalt_tile_cases PUBLIC basalt::tile basalt_test_support GTest::gtest)
+# The programs can share its precompiled header only if they too are compiled for a library.
+target_compile_options(basalt_tile_cases PUBLIC -O0 -fPIC)
+basalt_precompile_headers(basalt_tile_cases fmt/format.h future gtest/gtest.h)
+
+add_executable(basalt-tile-tests out_of_core_test.cpp profile_test.cpp runtime_test.cpp)
+target_link_libraries(basalt-tile-tests PRIVATE basalt_tile_cases nlohmann_json::nlohmann_json GTest::gtest_main ${CMAKE_DL_LIBS})
+target_precompile_headers(basalt-tile-tests REUSE_FROM basalt_tile_cases)
 
 # AddressSanitizer holds on to freed memory.
 if(BASALT_PROGRAMS AND NOT is_sanitized)
@@ -15,7 +22,7 @@ endif()
 set(schedulers default)
 set(filter *)
 if(is_sanitized)
-  set(filter TileRuntime.*:*/z-*VeryTall*)
+  set(filter TileRuntime.*:TileProfile.*:*Disk*:*/z-*VeryTall*)
 else()
   list(APPEND schedulers eager lws dmdas)
 endif()
@@ -28,5 +35,29 @@ foreach(scheduler ${schedulers})
 endforeach()
 # More workers than a small machine has cores, since trees and shared sums depend on their number.
 set_property(TEST tile-default APPEND PROPERTY ENVIRONMENT STARPU_NCPU=3 STARPU_WORKERS_NOBIND=1)
+
+if(BASALT_HAS_MPI)
+  add_executable(basalt-rank-tests rank_main.cpp ranks_test.cpp)
+  target_link_libraries(basalt-rank-tests PRIVATE basalt_tile_cases basalt::tile_mpi)
+  target_precompile_headers(basalt-rank-tests REUSE_FROM basalt_tile_cases)
+  # Each number of ranks takes the algorithms in another precision.
+  set(counts 1 2 3 4)
+  set(precisions s d z c)
+  if(is_sanitized)
+    set(counts 3)
+    set(precisions none)
+  endif()
+  foreach(ranks precision IN ZIP_LISTS counts precisions)
+    add_test(NAME tile-ranks-${ranks}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_ranks.sh ${ranks} $<TARGET_FILE:basalt-rank-tests> --gtest_brief=1
+                     --gtest_filter=TileRanks.*:*/${precision}-*OneCall*)
+    list(APPEND names tile-ranks-${ranks})
+  endforeach()
+  if(BASALT_PROGRAMS AND NOT is_sanitized)
+    add_test(NAME tile-jobs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs.sh $<TARGET_FILE:basalt-rank-tests> $<TARGET_FILE:basalt-cli>)
+    list(APPEND names tile-jobs)
+  endif()
+endif()
+
 # Idle workers spin.
 set_tests_properties(${names} PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT_MODIFICATION "${starpu_environment}")

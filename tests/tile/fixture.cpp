@@ -24,8 +24,13 @@ Matrix with_margin(const Matrix& a, Index margin) {
 
 }  // namespace
 
+tile::RuntimeOptions& runtime_options() {
+  static tile::RuntimeOptions options;
+  return options;
+}
+
 tile::Runtime& runtime() {
-  if (!shared_runtime) shared_runtime.emplace();
+  if (!shared_runtime) shared_runtime.emplace(runtime_options());
   require(std::getenv("BASALT_REQUIRE_CUDA") == nullptr ||
               std::ranges::contains(shared_runtime->workers(), DeviceKind::Cuda),
           "the runtime has no GPU");

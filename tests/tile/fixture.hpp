@@ -15,6 +15,8 @@
 
 namespace basalt::test {
 
+/// What the next `runtime()` starts with.
+tile::RuntimeOptions& runtime_options();
 /// Started on first use, and kept for later tests.
 tile::Runtime& runtime();
 void stop_runtime();

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <thread>
 
-#include "tile/fixture.hpp"
+#include "tile/doubles.hpp"
 
 namespace basalt::test {
 namespace {
@@ -17,7 +17,6 @@ using tile::submit;
 using tile::Update;
 using tile::Worker;
 using tile::Write;
-using Doubles = tile::Matrix<double>;
 
 struct Number2d {
   static constexpr const char* name = "number";
@@ -40,31 +39,9 @@ struct SumCorners {
   }
 };
 
-struct Act {
-  static constexpr const char* name = "act";
-  static void cpu(Worker& worker, const Update<double>& /*tile*/,
-                  const std::function<void(Worker&)>& action) {
-    action(worker);
-  }
-};
-
 class TileRuntime : public testing::Test {
  protected:
   void SetUp() override { runtime(); }
-
-  static std::vector<double> values_of(const Doubles& a) {
-    std::vector<double> values(a.rows() * a.columns());
-    tile::copy(a, Doubles::wrap(values.data(), a.rows(), a.columns(), a.rows()));
-    runtime().wait();
-    return values;
-  }
-
-  template <class Action>
-  static testing::AssertionResult is_refused(std::string_view words, const Action& action) {
-    const std::string message = error_from(action).what();
-    runtime().wait();
-    return testing::AssertionResult(message.contains(words)) << message;
-  }
 };
 
 TEST_F(TileRuntime, UsersTasksSeeTheirTilesAndOutliveTheirMatrices) {

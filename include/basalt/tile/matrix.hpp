@@ -1,8 +1,10 @@
 #pragma once
 
+#include <basalt/tile/ranks.hpp>
 #include <basalt/tile/view.hpp>
 
 #include <memory>
+#include <optional>
 
 namespace basalt::tile {
 
@@ -15,10 +17,13 @@ struct Wrapping {
   /// For an array on a GPU: the cudaStream_t that writes it. Tasks come after what it holds when they begin
   /// to be submitted.
   void* stream = nullptr;
+  /// With it, each rank's array has only that rank's tiles, side by side. Without it, rank 0's entries count,
+  /// and every rank's array gets the results.
+  std::optional<Grid> grid{};
 };
 
 namespace detail {
-BASALT_API std::shared_ptr<Storage> own(const Window& whole, Shape tile);
+BASALT_API std::shared_ptr<Storage> own(const Window& whole, Shape tile, Owners owners);
 BASALT_API std::shared_ptr<Storage> wrap(const Window& whole, const void* data, Index ld, bool is_writable,
                                          const Wrapping& wrapping);
 BASALT_API Shape tile_shape(Storage& storage, const Window& window);
@@ -29,15 +34,16 @@ BASALT_API Shape tile_shape(Storage& storage, const Window& window);
 template <class T = void>
 class Matrix : public View<Matrix<T>> {
  public:
-  /// Zeros. A tile takes memory once a task touches it. Tile sizes of 0 are as in Wrapping.
-  Matrix(Index rows, Index columns, Shape tile = {})
+  /// Zeros. A tile takes memory once a task touches it. Tile sizes of 0 are as in Wrapping. `owners` needs
+  /// both sizes, and is by default the Grid that suits the shape.
+  Matrix(Index rows, Index columns, Shape tile = {}, Owners owners = {})
     requires(!std::is_void_v<T>)
-      : Matrix({element_of<T>, {0, rows}, {0, columns}}, tile) {}
+      : Matrix({element_of<T>, {0, rows}, {0, columns}}, tile, std::move(owners)) {}
 
   /// The same, but only the tiles of one triangle ever take memory.
-  Matrix(Structure structure, Uplo uplo, Index n, Shape tile = {})
+  Matrix(Structure structure, Uplo uplo, Index n, Shape tile = {}, Owners owners = {})
     requires(!std::is_void_v<T>)
-      : Matrix({element_of<T>, {0, n}, {0, n}, structure, uplo}, tile) {}
+      : Matrix({element_of<T>, {0, n}, {0, n}, structure, uplo}, tile, std::move(owners)) {}
 
   /// Tasks work in the array itself. It belongs to them from their submission until the next wait.
   template <class Entry>
@@ -45,6 +51,17 @@ class Matrix : public View<Matrix<T>> {
   static Matrix wrap(Entry* data, Index rows, Index columns, Index ld, const Wrapping& wrapping = {}) {
     const Window whole{element_of<T>, {0, rows}, {0, columns}};
     return {detail::wrap(whole, data, ld, !std::is_const_v<Entry>, wrapping), whole};
+  }
+
+  /// This rank's part of a ScaLAPACK matrix, by the nine integers of its descriptor. `grid` has the shape and
+  /// the order of its BLACS grid.
+  template <class Entry>
+    requires std::same_as<std::remove_const_t<Entry>, T>
+  static Matrix wrap(Entry* local, const int* descriptor, Grid grid) {
+    grid.first_row = descriptor[6];
+    grid.first_column = descriptor[7];
+    return wrap(local, descriptor[2], descriptor[3], descriptor[8],
+                {.tile = {descriptor[4], descriptor[5]}, .grid = grid});
   }
 
   template <class Typed>
@@ -69,7 +86,8 @@ class Matrix : public View<Matrix<T>> {
   [[nodiscard]] const std::shared_ptr<Storage>& storage() const { return storage_; }
 
  private:
-  Matrix(const Window& whole, Shape tile) : Matrix(detail::own(whole, tile), whole) {}
+  Matrix(const Window& whole, Shape tile, Owners owners)
+      : Matrix(detail::own(whole, tile, std::move(owners)), whole) {}
 
   static Index count(Range all, Index step) {
     return all.size == 0 ? 0 : (all.end() - 1) / step - all.first / step + 1;
@@ -84,5 +102,8 @@ class Matrix : public View<Matrix<T>> {
 
   std::shared_ptr<Storage> storage_;
 };
+
+/// Has the ranks free their copies of these tiles, once the tasks submitted so far are done with them.
+BASALT_API void drop_copies(const Matrix<>& view);
 
 }  // namespace basalt::tile

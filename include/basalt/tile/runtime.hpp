@@ -14,6 +14,8 @@
 namespace basalt::tile {
 
 class Engine;
+class Network;
+struct Profile;
 
 /// A matrix that is singular, not positive definite or rank deficient.
 class BASALT_API Failure : public std::runtime_error {
@@ -35,6 +37,25 @@ struct RuntimeOptions {
   std::optional<std::string> scheduler{};
   /// The most that StarPU may allocate on each GPU, in MiB.
   std::optional<int> gpu_mebibytes{};
+  /// The GPUs are this one and those after it. Ranks on one machine take different ones by default.
+  std::optional<int> first_gpu{};
+  /// `over(communicator)`, from <basalt/tile/mpi.hpp>. All of its ranks then make the same calls.
+  std::shared_ptr<Network> network{};
+  /// These two go together: the tiles of owned matrices beyond so many MiB wait in a file in the folder.
+  std::optional<int> host_mebibytes{};
+  std::optional<std::string> scratch_folder{};
+};
+
+/// Of one rank, since its runtime started.
+struct Statistics {
+  /// Given to its StarPU.
+  Index tasks = 0;
+  Index tasks_done = 0;
+  /// Operations on real numbers.
+  double flops_done = 0;
+  Index tiles_registered = 0;
+  /// To other ranks.
+  Index bytes_sent = 0;
 };
 
 /// Tasks can be submitted while one lives. Its end waits for them.
@@ -54,6 +75,16 @@ class BASALT_API Runtime {
   [[nodiscard]] std::vector<DeviceKind> workers() const;
   /// Names the cores and GPUs that this build of StarPU cannot use. Empty if there are none.
   [[nodiscard]] std::string idle_hardware() const;
+
+  /// 0 of 1 without a network.
+  [[nodiscard]] int rank() const;
+  [[nodiscard]] int ranks() const;
+  /// Any thread may ask, at any time.
+  [[nodiscard]] Statistics statistics() const;
+
+  /// Each waits for the tasks first, but leaves their failures to `wait`.
+  void start_profile() const;
+  [[nodiscard]] Profile finish_profile() const;
 
  private:
   std::shared_ptr<Engine> engine_;

@@ -33,12 +33,20 @@ struct TaskOptions {
   std::optional<int> worker{};
   /// Called on some thread once the task is done, even if it threw. It must not submit or wait.
   std::function<void()> on_completion{};
+  /// By default the owner of the largest tile that it writes. `worker` is then one of that rank's.
+  std::optional<int> rank{};
 };
 
 /// An argument for an Update parameter, whose entries need not be fetched if `is_overwritten`.
 struct Target {
   Matrix<> matrix;
   bool is_overwritten = false;
+};
+
+/// An argument for a Tiles parameter, which then gets only the tiles that one rank owns.
+struct OwnedBy {
+  Matrix<> matrix;
+  int rank = 0;
 };
 
 namespace detail {
@@ -49,6 +57,7 @@ struct Operand {
   bool is_list;
   /// Of a typed parameter.
   std::optional<Element> element;
+  std::optional<int> of_rank{};
 };
 
 /// Each operand's tiles.
@@ -88,6 +97,11 @@ struct PassingTiles {
     requires(Mode == Access::Update)
       : PassingTiles(submission, Matrix<T>(target.matrix.storage(), target.matrix.window())) {
     if (target.is_overwritten) submission.operands.back().access = Access::Write;
+  }
+  PassingTiles(Submission& submission, const OwnedBy& some)
+    requires IsList
+      : PassingTiles(submission, Matrix<T>(some.matrix.storage(), some.matrix.window())) {
+    submission.operands.back().of_rank = some.rank;
   }
 
   [[nodiscard]] auto receive(Arrived arrived) const {

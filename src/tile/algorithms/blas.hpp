@@ -12,9 +12,12 @@ struct Urgency {
   bool is_critical = false;
   /// How many such parts run side by side. The fewer, the more a long sum is shared out.
   Index siblings = 1;
+  /// Where its tasks run, if not with their outputs.
+  std::optional<int> rank{};
 
   [[nodiscard]] TaskOptions of(bool is_first, Index delay = 0) const {
-    return {.priority = static_cast<int>(priority - delay), .is_critical = is_critical && is_first};
+    return {
+        .priority = static_cast<int>(priority - delay), .is_critical = is_critical && is_first, .rank = rank};
   }
 };
 

@@ -40,6 +40,7 @@ void factor(const Matrix<>& l) {
       submit<SubtractGram>(urgency.of(true), l.block(top, k), l.block(top, j));
       multiply_tiles(urgency, -1, l.block(rest, k), l.block(j, k).adjoint(), 1, l.block(rest, j));
     }
+    drop_copies(l.general().in_columns(k));
     ++step;
   }
 }
@@ -58,6 +59,7 @@ void invert_triangle(const Matrix<>& l) {
                    l.general().block(below, before(k)));
     trsm_tiles({}, 1, l.block(k, k), l.general().block(k, before(k)));
     submit<Trtri>(l.block(k, k));
+    drop_copies(l);
   }
 }
 
@@ -68,6 +70,7 @@ void multiply_by_adjoint(const Matrix<>& l) {
     add_gram_tiles({}, 1, row.adjoint(), 1, l.block(before(k), before(k)).hermitian(Uplo::Lower));
     trmm_tiles({}, 1, l.block(k, k).adjoint(), row);
     submit<Lauum>(l.block(k, k));
+    drop_copies(l);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "tile/arguments.hpp"
 #include "tile/cuts.hpp"
 #include "tile/kernels/inner_tasks.hpp"
+#include "tile/tiling.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -18,12 +19,15 @@ void scale_block(const TaskOptions& options, Number beta, const Matrix<>& b) {
   }
 }
 
-void checked_add(std::string_view routine, Number alpha, const Matrix<>& a, Number beta, const Matrix<>& b) {
-  Arguments arguments(routine);
+void checked_add(std::string_view routine, Number alpha, const Matrix<>& a, Number beta, const Matrix<>& b,
+                 bool admits_pivots = false) {
+  Arguments arguments(routine, admits_pivots);
   arguments.input("a", a);
   arguments.output("b", b).sized(a.rows(), a.columns());
   arguments.scalars(alpha, beta);
+  settle_alike(a, b);
   add_tiles({}, alpha, a, beta, b);
+  drop_copies(a);
 }
 
 void check_transposition(Op op) {
@@ -43,6 +47,8 @@ void set_tiles(const Urgency& urgency, Number off_diagonal, Number diagonal, con
 
 void add_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, Number beta, const Matrix<>& b) {
   for_each_block(alpha == 0.0 ? b : a, b, false, [&](Range rows, Range columns) {
+    if (rows.first == 0 && columns.first > 0 && alpha != 0.0 && columns_of(a).is_before(columns.first))
+      drop_copies(a);
     if (!is_stored(b, rows, columns)) return;
     const TaskOptions options = urgency.of(rows.first + columns.first == 0);
     if (const auto term = alpha == 0.0 ? std::nullopt : counted_block(a, rows, columns)) {
@@ -65,7 +71,7 @@ void add(Number alpha, const Matrix<>& a, Number beta, const Matrix<>& b) {
   checked_add("add", alpha, a, beta, b);
 }
 
-void copy(const Matrix<>& a, const Matrix<>& b) { checked_add("copy", 1, a, 0, b); }
+void copy(const Matrix<>& a, const Matrix<>& b) { checked_add("copy", 1, a, 0, b, true); }
 
 void transpose(Op op, const Matrix<>& a, const Matrix<>& b) {
   check_transposition(op);

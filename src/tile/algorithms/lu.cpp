@@ -4,6 +4,7 @@
 #include "tile/algorithms/blas.hpp"
 #include "tile/algorithms/verdict.hpp"
 #include "tile/arguments.hpp"
+#include "tile/runtime/across_ranks.hpp"
 #include "tile/runtime/machine.hpp"
 
 namespace basalt::tile {
@@ -13,17 +14,37 @@ namespace {
 class RowSwaps {
  public:
   RowSwaps(const TaskOptions& options, const Matrix<Pivot>& pivots, Range step, Index rows)
-      : first_(step.first), moves_(3, 2 * step.size, {3, 2 * step.size}) {
+      : first_(step.first), count_(step.size), moves_(temporary<Pivot>(3, 2 * step.size)) {
     submit<TraceMoves>(options, pivots.in_rows(step), first_, rows, moves_);
   }
 
   /// `column` has all rows.
   void apply(const TaskOptions& options, const Matrix<>& column, bool is_backward = false) const {
-    submit<MoveRows>(options, moves_, is_backward, column.from(first_, 0));
+    const Matrix<> rows = column.from(first_, 0);
+    const std::vector<int> ranks = ranks_of(rows);
+    if (ranks.size() < 2) {
+      submit<MoveRows>(options, moves_, is_backward, rows);
+      return;
+    }
+    // Only the top rows travel, to each rank in turn. The first two ranks can see what they held before.
+    const Matrix<> top = rows.in_rows({0, count_});
+    TaskOptions placed = options;
+    const std::array formers{temporary(top, count_, top.columns()), temporary(top, count_, top.columns())};
+    for (std::size_t turn = 0; turn < formers.size(); ++turn) {
+      placed.rank = ranks[turn];
+      submit<Add>(placed, 1, top, 0, Target{formers[turn], true});
+    }
+    // The top's owner comes last, so that the second rank's copy serves it twice.
+    for (std::size_t turn = 1; turn <= ranks.size(); ++turn) {
+      placed.rank = ranks[turn % ranks.size()];
+      submit<MoveOwnRows>(placed, moves_, is_backward, formers[turn == 1 ? 1 : 0], top,
+                          OwnedBy{rows, *placed.rank});
+    }
   }
 
  private:
   Index first_;
+  Index count_;
   Matrix<Pivot> moves_;
 };
 
@@ -44,13 +65,18 @@ class Factorisation {
     for (Index step = 0; const Range& k : steps) {
       const Range below = after(k, a_.rows());
       const Urgency leading = of_panel.value_or(in_factorisation(step, step));
-      factor_panel(leading, k);
+      const auto factor = [&] { factor_panel(leading, k); };
+      of_panel ? factor() : on_one_rank(a_.in_columns(k).from(k.first, 0), leading.of(true).priority, factor);
       swaps.emplace_back(leading.of(true), pivots_, k, a_.rows());
       for (Index column = step; const Range& j : by_tiles(after(k, columns.end()))) {
         const Urgency urgency = of_panel.value_or(in_factorisation(step, ++column));
         swaps.back().apply(urgency.of(true), a_.in_columns(j));
         submit<Trsm>(urgency.of(true), 1, a_.block(k, k).triangular(Uplo::Lower, Diag::Unit), a_.block(k, j));
         multiply_tiles(urgency, -1, a_.block(below, k), a_.block(k, j), 1, a_.block(below, j));
+      }
+      if (!of_panel) {
+        drop_copies(a_.in_columns(k));
+        drop_copies(a_.in_rows(k));
       }
       ++step;
     }

@@ -5,18 +5,21 @@
 #include "tile/arguments.hpp"
 #include "tile/cuts.hpp"
 #include "tile/kernels/inner_tasks.hpp"
+#include "tile/runtime/machine.hpp"
+#include "tile/tiling.hpp"
 
 namespace basalt::tile {
 namespace {
 
 using sweep::Measure;
 
-Matrix<double> zeros(Index count) { return {count, 1, {count, 1}}; }
+Matrix<double> zeros(Index count) { return temporary<double>(count, 1); }
 
 std::future<double> deliver(const Matrix<double>& value, double factor = 1) {
   const auto promise = std::make_shared<std::promise<double>>();
   std::future<double> future = promise->get_future();
-  submit<Deliver>(value, factor, promise);
+  for (int rank = 0; rank < current_machine().ranks; ++rank)
+    submit<Deliver>({.rank = rank}, value, factor, promise);
   return future;
 }
 

@@ -4,11 +4,13 @@
 
 #include <basalt/tile/tasks.hpp>
 
+#include <map>
 #include <ranges>
 
 #include "tile/algorithms/tree.hpp"
 #include "tile/cuts.hpp"
 #include "tile/kernels/reflect.hpp"
+#include "tile/runtime/across_ranks.hpp"
 #include "tile/runtime/machine.hpp"
 #include "tile/runtime/storage.hpp"
 #include "tile/tiling.hpp"
@@ -16,23 +18,56 @@
 namespace basalt::tile {
 namespace {
 
-/// Runs of whole tiles, about `wanted` of them, none with fewer rows than columns.
-std::vector<Range> leaves_of(const Matrix<>& rest, Index wanted) {
-  const Index least = std::max(rest.columns(), rest.rows() / wanted - rest.tile_shape().rows / 2);
-  std::vector<Range> leaves;
-  for (const Range& rows : segments(rest.rows(), {rows_of(rest)})) {
-    const bool starts_one =
-        leaves.empty() || (leaves.back().size >= least && rest.rows() - rows.first >= rest.columns());
-    if (starts_one) leaves.push_back({rows.first, 0});
-    leaves.back().size += rows.size;
+/// Tiles of one rank, which are factored as one.
+struct Leaf {
+  int rank = 0;
+  /// Tiles that follow each other are one run.
+  std::vector<Range> runs{};
+  Index rows = 0;
+
+  void add(Range some) {
+    if (runs.empty() || runs.back().end() != some.first) runs.push_back({some.first, 0});
+    runs.back().size += some.size;
+    rows += some.size;
+  }
+};
+
+/// About `wanted` for each rank, rank by rank. None has fewer rows than columns, unless it is the only one.
+std::vector<Leaf> leaves_of(const Matrix<>& rest, Index wanted) {
+  std::map<int, std::vector<Range>> by_rank;
+  for (const Range& rows : segments(rest.rows(), {rows_of(rest)}))
+    by_rank[rank_of(rest.in_rows(rows)).value_or(0)].push_back(rows);
+  const Index parts = std::min(wanted, rest.rows()) * std::ssize(by_rank);
+  const Index least =
+      std::max(rest.columns(), rest.rows() / std::max<Index>(parts, 1) - rest.tile_shape().rows / 2);
+  std::vector<Leaf> leaves;
+  for (const auto& [rank, tiles] : by_rank) {
+    for (const Range& rows : tiles) {
+      if (leaves.empty() || leaves.back().rows >= (leaves.back().rank == rank ? least : rest.columns()))
+        leaves.push_back({rank});
+      leaves.back().add(rows);
+    }
+    if (leaves.size() > 1 && leaves.back().rows < rest.columns()) {
+      const Leaf too_short = leaves.back();
+      leaves.pop_back();
+      for (const Range& rows : too_short.runs) leaves.back().add(rows);
+    }
   }
   return leaves;
+}
+
+/// Calls `copy(rows of the panel, rows of the stack)` for a leaf whose tiles lie apart.
+template <class Copy>
+void for_each_run(const Leaf& leaf, const Matrix<>& rest, const Matrix<>& stack, const Copy& copy) {
+  if (leaf.runs.size() == 1) return;
+  for (Index row = 0; const Range& run : leaf.runs)
+    copy(rest.in_rows(run), stack.in_rows({std::exchange(row, row + run.size), run.size}));
 }
 
 /// So that each fits on a GPU.
 Index fewest_leaves(const Matrix<>& panel) {
   const Machine machine = current_machine();
-  if (machine.gpus == 0 || panel.storage()->gpu()) return 1;
+  if (machine.gpus == 0 || panel.storage()->is_resident()) return 1;
   const auto bytes =
       static_cast<std::size_t>(panel.rows() * panel.tile_shape().columns) * bytes_of(panel.element());
   return bytes < machine.gpu_task_bytes * 2 / 3 ? 1 : static_cast<Index>(3 * bytes / machine.gpu_task_bytes);
@@ -52,18 +87,25 @@ void factor_panel(const Urgency& urgency, Tree tree, Index width, const Matrix<>
   const Matrix<> top = panel.in_rows({0, n});
   const Matrix<> rest = panel.from(n, 0);
   const Index wanted = tree == Tree::Automatic ? std::max(width, fewest_leaves(panel)) : panel.rows();
-  const std::vector<Range> leaves = leaves_of(rest, wanted);
+  const std::vector<Leaf> leaves = leaves_of(rest, wanted);
   if (leaves.size() < 2) {
     submit<Geqrt>(urgency.of(true), panel, t);
     return;
   }
   const Urgency shared{urgency.priority, false, std::ssize(leaves)};
   std::vector<Node> nodes;
-  for (const Range& rows : leaves) {
-    nodes.push_back({rest.in_rows(rows), temporary(panel, n, n)});
-    submit<Geqrt>(shared.of(false), nodes.back().v, nodes.back().t);
+  std::vector<int> ranks;
+  for (const Leaf& leaf : leaves) {
+    const Urgency placed{shared.priority, false, shared.siblings, leaf.rank};
+    const Matrix<> v =
+        leaf.runs.size() == 1 ? rest.in_rows(leaf.runs.front()) : temporary(panel, leaf.rows, n);
+    for_each_run(leaf, rest, v,
+                 [&](const auto& tiles, const auto& stacked) { copy_tiles(placed, tiles, stacked); });
+    nodes.push_back({v, temporary(panel, n, n)});
+    ranks.push_back(leaf.rank);
+    submit<Geqrt>(placed.of(false), v, nodes.back().t);
   }
-  const std::vector<Merge> merges = make_tree(tree, std::ssize(leaves), leaves.front().size / n);
+  const std::vector<Merge> merges = make_tree(tree, ranks, leaves.front().rows / n);
   for (const Merge& merge : merges) {
     const bool is_root = &merge == &merges.back();
     Index row = is_root ? n : 0;
@@ -80,6 +122,9 @@ void factor_panel(const Urgency& urgency, Tree tree, Index width, const Matrix<>
   copy_tiles(urgency, nodes.back().v.in_rows({0, n}), top);
   for (const Node& node : nodes | std::views::reverse | std::views::drop(1))
     expand(shared, node.v, node.t, *node.triangle);
+  for (const auto& [leaf, node] : std::views::zip(leaves, nodes))
+    for_each_run(leaf, rest, node.v,
+                 [&](const auto& tiles, const auto& stacked) { copy_tiles(shared, stacked, tiles); });
 }
 
 // Q (B, 0) = (B, 0) - V W, where W = T V1^H B is upper triangular too.

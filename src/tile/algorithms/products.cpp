@@ -2,10 +2,14 @@
 #include <basalt/tile/algorithms.hpp>
 #include <basalt/tile/tasks.hpp>
 
+#include <map>
+#include <ranges>
+
 #include "tile/algorithms/blas.hpp"
 #include "tile/arguments.hpp"
 #include "tile/cuts.hpp"
 #include "tile/kernels/inner_tasks.hpp"
+#include "tile/runtime/across_ranks.hpp"
 #include "tile/runtime/machine.hpp"
 #include "tile/tiling.hpp"
 
@@ -16,24 +20,52 @@ constexpr Index any = Arguments::any;
 /// A block on the diagonal is expanded in a worker's scratch, so it is kept small.
 constexpr Cuts of_diagonal{2048};
 
-/// Makes `term(k, beta, target)` add each of `terms` to C. If there are too few `outputs` to keep the workers
-/// busy, runs of terms go to targets of their own first.
+Matrix<> partial_sum_for(const Matrix<>& c) {
+  return temporary(c, c.rows(), c.columns()).as(c.structure(), c.uplo());
+}
+
+/// Makes `term(k, beta, target, options)` add each of `terms` to C, in as many `runs` as pay. All but the
+/// first go to targets of their own.
 template <class Term>
-void accumulate(const Urgency& urgency, Index outputs, std::span<const Range> terms, Number beta,
+void accumulate(const Urgency& urgency, Index runs, std::span<const Range> terms, Number beta,
                 const Matrix<>& c, const Term& term) {
   const Index count = std::ssize(terms);
-  const Index runs =
-      std::clamp<Index>(current_machine().width() / (outputs * urgency.siblings), 1, (count + 1) / 2);
+  runs = std::max<Index>(std::min(runs, (count + 1) / 2), 1);
   std::vector<Matrix<>> targets{c};
   for (Index run = 0; run < runs; ++run) {
-    if (run > 0) targets.push_back(temporary(c, c.rows(), c.columns()).as(c.structure(), c.uplo()));
+    if (run > 0) targets.push_back(partial_sum_for(c));
     Number factor = run == 0 ? beta : 0;
     for (Index k = run * count / runs; k < (run + 1) * count / runs; ++k) {
-      if (term(terms[k], factor, Target{targets.back(), factor == 0.0})) factor = 1;
+      if (term(terms[k], factor, Target{targets.back(), factor == 0.0}, urgency.of(true))) factor = 1;
     }
     if (factor != 1.0) add_tiles(urgency, 0, c, factor, targets.back());
   }
   for (Index run = 1; run < runs; ++run) add_tiles(urgency, 1, targets[run], 1, c);
+}
+
+/// The same, but each rank first sums the terms whose `heavy(k)` it has, so that only sums travel.
+template <class Heavy, class Term>
+void accumulate_by_ranks(const Urgency& urgency, Index runs, std::span<const Range> terms, Number beta,
+                         const Matrix<>& c, const Heavy& heavy, const Term& term) {
+  std::map<int, std::vector<Range>> by_rank;
+  for (const Range& k : terms) {
+    if (const std::optional<Matrix<>> block = heavy(k)) by_rank[rank_of(*block).value_or(0)].push_back(k);
+  }
+  Urgency placed = urgency;
+  placed.rank = rank_of(c).value_or(by_rank.empty() ? 0 : by_rank.begin()->first);
+  const auto own = by_rank.extract(*placed.rank);
+  accumulate(placed, runs, own ? own.mapped() : std::span<const Range>(), beta, c, term);
+  for (const auto& [rank, some] : by_rank) {
+    const Matrix<> sum = partial_sum_for(c);
+    placed.rank = rank;
+    accumulate(placed, runs, some, 0, sum, term);
+    add_tiles(urgency, 1, sum, 1, c);
+  }
+}
+
+/// Whether it is cheaper to send sums than to send a factor.
+bool outweighs(const Matrix<>& factor, const Matrix<>& c) {
+  return factor.rows() * factor.columns() >= 2 * c.rows() * c.columns();
 }
 
 /// C = alpha A B^H + conj(alpha) B A^H + beta C, or without B, alpha A A^H + beta C. A symmetric C takes no
@@ -51,16 +83,37 @@ void update_triangle(const Urgency& urgency, Number alpha, const Matrix<>& a,
   const auto diagonal =
       segments(c.rows(), {rows_of(c), columns_of(c), rows_of(a), rows_of(other), of_diagonal});
   const auto terms = segments(a.columns(), {columns_of(a), columns_of(other)});
+  const Machine machine = current_machine();
+  const bool sums_travel = machine.ranks > 1 && outweighs(a, c) && diagonal.size() < 4;
+  if (machine.ranks > 1 && !sums_travel && terms.size() > 1) {
+    // A term at a time, so that a rank has copies of only one column of tiles.
+    for (Urgency of_term = urgency; const Range& k : terms) {
+      update_triangle(of_term, alpha, a.in_columns(k),
+                      b.transform([&](const Matrix<>& all) { return all.in_columns(k); }),
+                      std::exchange(beta, 1), given);
+      drop_copies(a.in_columns(k));
+      drop_copies(other.in_columns(k));
+      --of_term.priority;
+    }
+    return;
+  }
   Urgency rest = urgency;
   rest.is_critical = false;
   rest.siblings *= std::ssize(diagonal);
   for (const Range& j : diagonal) {
-    const TaskOptions options = urgency.of(j.first == 0);
-    accumulate(rest, 1, terms, beta, c.block(j, j), [&](Range k, Number factor, const Target& target) {
+    const Urgency of_block{urgency.priority, urgency.is_critical && j.first == 0};
+    const auto term = [&](Range k, Number factor, const Target& target, const TaskOptions& options) {
       if (b) submit<Her2k>(options, alpha, a.block(j, k), b->block(j, k), factor, target);
       if (!b) submit<Herk>(options, alpha, a.block(j, k), factor, target);
       return true;
-    });
+    };
+    const Index runs = machine.width() / rest.siblings;
+    if (sums_travel) {
+      accumulate_by_ranks(
+          of_block, runs, terms, beta, c.block(j, j), [&](Range k) { return a.block(j, k); }, term);
+    } else {
+      accumulate(of_block, runs, terms, beta, c.block(j, j), term);
+    }
     const Range below = after(j, c.rows());
     multiply_tiles(rest, alpha, a.in_rows(below), other.in_rows(j).applying(mirror), beta, c.block(below, j));
     if (b) {
@@ -114,20 +167,36 @@ void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, con
   const auto terms = a_is_plain && b_is_plain ? segments(a.columns(), {columns_of(a), rows_of(b)})
                      : a_is_plain             ? all_columns
                                               : all_rows;
-  // Column by column, so that the first results can leave while the last inputs arrive.
-  for (Index delay = 0; const Range& j : all_columns) {
-    for (const Range& i : all_rows) {
-      const TaskOptions options = urgency.of(i.first + j.first == 0, delay);
-      accumulate({options.priority, options.is_critical, urgency.siblings},
-                 std::ssize(all_rows) * std::ssize(all_columns), terms, beta, c.block(i, j),
-                 [&](Range k, Number factor, const Target& target) {
-                   const auto left = counted_block(a, i, k);
-                   const auto right = counted_block(b, k, j);
-                   if (left && right) submit<Gemm>(options, alpha, *left, *right, factor, target);
-                   return left && right;
-                 });
+  const Machine machine = current_machine();
+  const Index runs = machine.width() / (std::ssize(all_rows) * std::ssize(all_columns) * urgency.siblings);
+  const bool b_stays = machine.ranks > 1 && outweighs(b, c) && b.columns() >= a.rows() / 2;
+  const bool a_stays = machine.ranks > 1 && outweighs(a, c) && !b_stays;
+  const auto add_to_block = [&](Range i, Range j, std::span<const Range> some, Index delay) {
+    const Urgency of_block{urgency.priority - delay, urgency.is_critical && i.first + j.first == 0};
+    const auto term = [&](Range k, Number factor, const Target& target, const TaskOptions& options) {
+      const auto left = counted_block(a, i, k);
+      const auto right = counted_block(b, k, j);
+      if (left && right) submit<Gemm>(options, alpha, *left, *right, factor, target);
+      return left && right;
+    };
+    if (!a_stays && !b_stays) return accumulate(of_block, runs, some, beta, c.block(i, j), term);
+    const auto heavy = [&](Range k) { return a_stays ? counted_block(a, i, k) : counted_block(b, k, j); };
+    accumulate_by_ranks(of_block, runs, some, beta, c.block(i, j), heavy, term);
+  };
+  // One rank goes column by column, so that the first results can leave a GPU while the last inputs arrive.
+  // Several go term by term, so that they have copies of only one column and one row of tiles.
+  const bool goes_by_terms = machine.ranks > 1 && !a_stays && !b_stays && terms.size() > 1;
+  for (Index phase = 0; const auto some : terms | std::views::chunk(goes_by_terms ? 1 : std::ssize(terms))) {
+    for (Index column = 0; const Range& j : all_columns) {
+      for (const Range& i : all_rows) add_to_block(i, j, some, goes_by_terms ? phase : column);
+      ++column;
     }
-    ++delay;
+    if (goes_by_terms) {
+      drop_copies(a);
+      drop_copies(b);
+    }
+    beta = 1;
+    ++phase;
   }
 }
 

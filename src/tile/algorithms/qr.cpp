@@ -11,8 +11,8 @@ namespace {
 
 using Blocks = Factors::Blocks;
 
-/// A tree costs twice the work. It pays as far as the update of the columns to the right cannot hide the
-/// panel.
+/// For each rank. A tree costs twice the work. It pays as far as the update of the columns to the right
+/// cannot hide the panel.
 Index width_of_panel(const Matrix<>& panel, Index columns_to_right) {
   const Machine machine = current_machine();
   const Index hidden = columns_to_right / panel.columns();
@@ -43,6 +43,8 @@ Blocks factor(const Matrix<>& a, bool is_lq, const QrOptions& options) {
     for (Index column = step; const Range& j : columns)
       reflect_column(in_factorisation(step, ++column, std::ssize(columns)), v, t.adjoint(),
                      right.in_columns(j));
+    drop_copies(v);
+    drop_copies(t);
     blocks.each.push_back({k, t});
     ++step;
   }
@@ -63,8 +65,10 @@ Verdict inspect_rank(const Blocks& blocks) {
                       : "the matrix is rank deficient: column {} is zero or depends on those before it",
                   r);
   const Matrix<> witness = temporary(r, r.columns(), 1);
-  for (const auto& [k, t] : blocks.each)
+  for (const auto& [k, t] : blocks.each) {
     submit<InspectRank>(r.block({0, k.end()}, k), k.first, r.rows(), witness, verdict.info());
+    drop_copies(r.in_columns(k));
+  }
   verdict.report();
   return verdict;
 }

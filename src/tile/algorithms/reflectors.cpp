@@ -31,6 +31,8 @@ void reflect_all(Index step, const Matrix<>& v, const Matrix<>& t, const Matrix<
   const std::vector<Range> columns = segments(c.columns(), {columns_of(c)});
   for (const Range& j : columns)
     reflect_column({.priority = -step, .siblings = std::ssize(columns)}, v, t, c.in_columns(j));
+  drop_copies(v);
+  drop_copies(t);
 }
 
 void multiply_by_q(std::string_view routine, bool is_lq, Side side, Op op, const Factors& factors,

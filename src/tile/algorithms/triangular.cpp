@@ -20,6 +20,11 @@ Range dependents(const Matrix<>& a, Range k) {
   return a.uplo() == Uplo::Lower ? after(k, a.rows()) : before(k);
 }
 
+void finish_step(const Matrix<>& a, const Matrix<>& b, Range k) {
+  drop_copies(a.general().in_columns(k));
+  drop_copies(b.in_rows(k));
+}
+
 template <class Task>
 void apply_diagonal(const Urgency& urgency, Number alpha, const Matrix<>& a, const Matrix<>& b) {
   for (const Range& j : segments(b.columns(), {columns_of(b)}))
@@ -51,6 +56,7 @@ void trmm_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, const M
     const Range rest = dependents(a, k);
     multiply_tiles(urgency, alpha, a.block(rest, k), b.in_rows(k), 1, b.in_rows(rest));
     apply_diagonal<Trmm>(urgency, alpha, a.block(k, k), b.in_rows(k));
+    finish_step(a, b, k);
   }
 }
 
@@ -61,6 +67,7 @@ void trsm_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, const M
     --of_update.priority;
     apply_diagonal<Trsm>(urgency, alpha, a.block(k, k), b.in_rows(k));
     multiply_tiles(of_update, -1, a.block(rest, k), b.in_rows(k), alpha, b.in_rows(rest));
+    finish_step(a, b, k);
     alpha = 1;
   }
 }

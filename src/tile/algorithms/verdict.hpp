@@ -28,7 +28,7 @@ class Verdict {
  private:
   std::string_view routine_;
   std::string_view fault_;
-  Matrix<Info> info_{1, 1, {1, 1}};
+  Matrix<Info> info_ = temporary<Info>(1, 1);
   Matrix<> gate_;
 };
 

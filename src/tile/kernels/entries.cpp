@@ -87,7 +87,7 @@ std::vector<Block> merged_runs(std::span<const Block> column) {
   for (const Block& tile : column) {
     if (tile.first_column() != column.front().first_column())
       throw Error(Error::Kind::BadArgument, "a panel must lie in one column of tiles, or in one row for LQ");
-    if (!runs.empty()) {
+    if (!runs.empty() && runs.back().window().rows.end() == tile.first_row()) {
       Window longer = runs.back().window();
       longer.rows.size += tile.rows();
       const Block both(longer, runs.back().address(), runs.back().ld());

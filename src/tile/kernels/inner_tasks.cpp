@@ -76,8 +76,12 @@ void TraceMoves::run(Worker& worker, const Read<Pivot>& pivots, Index rows_befor
 void MoveRows::run(Worker& worker, const Read<Pivot>& moves, bool is_backward,
                    const Tiles<Update<>>& column) {
   const Block top = column.front().in_rows({0, moves.columns() / 2});
-  const Block former = expanded(worker, top);
-  for (const Block& rows : merged_runs(std::vector<Block>(column.begin(), column.end()))) {
+  MoveOwnRows::run(worker, moves, is_backward, Read<>(expanded(worker, top)), Update<>(top), column);
+}
+
+void MoveOwnRows::run(Worker& worker, const Read<Pivot>& moves, bool is_backward, const Read<>& former,
+                      const Update<>& top, const Tiles<Update<>>& tiles) {
+  for (const Block& rows : merged_runs(std::vector<Block>(tiles.begin(), tiles.end()))) {
     tile::run(
         worker, top.element(),
         sweep::MoveRows{entries_of(rows), rows.first_row() - top.first_row(), entries_of(top),

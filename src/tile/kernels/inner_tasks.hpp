@@ -75,6 +75,14 @@ struct MoveRows {
   static double seconds(Shapes of, DeviceKind kind);
 };
 
+/// The same for the tiles of one rank. `former` has what `top` had before any rank's moves.
+struct MoveOwnRows {
+  static constexpr const char* name = MoveRows::name;
+  static void run(Worker& worker, const Read<Pivot>& moves, bool is_backward, const Read<>& former,
+                  const Update<>& top, const Tiles<Update<>>& tiles);
+  static double seconds(Shapes of, DeviceKind kind) { return MoveRows::seconds(of, kind); }
+};
+
 /// Merges each column's measure into `totals`.
 struct MeasureColumns {
   static constexpr const char* name = "norm";

@@ -122,7 +122,7 @@ void Set::run(Worker& worker, Number off_diagonal, Number diagonal, const Write<
 }
 
 void Add::run(Worker& worker, Number alpha, const Read<>& a, Number beta, const Update<>& b) {
-  Arguments arguments(alpha == 1.0 && beta == 0.0 ? "copy" : name);
+  Arguments arguments(name, alpha == 1.0 && beta == 0.0);
   arguments.block("a", a.window());
   arguments.block("b", b.window()).sized(a.rows(), a.columns());
   arguments.scalars(alpha, beta);

@@ -23,10 +23,14 @@ void Bout::await_room() {
   if (pending_ >= most_pending) has_drained_.wait(lock, [&] { return pending_ <= room_again; });
 }
 
-Ticket Bout::admit() {
+Ticket Bout::issue() {
+  const std::scoped_lock lock(mutex_);
+  return {issued_++, this_thread()};
+}
+
+void Bout::admit() {
   const std::scoped_lock lock(mutex_);
   ++pending_;
-  return {admitted_++, this_thread()};
 }
 
 void Bout::retire(Ticket ticket, const std::exception_ptr& thrown) {
@@ -51,11 +55,11 @@ bool Bout::has_tasks() {
   return pending_ > 0;
 }
 
-std::exception_ptr Bout::take_failure() {
+Thrown Bout::take_failure() {
   const std::scoped_lock lock(mutex_);
   const auto own = earliest_failures_.extract(this_thread());
   const auto any = earliest_failures_.extract(anyone);
-  return own ? own.mapped().second : any ? any.mapped().second : nullptr;
+  return own ? own.mapped() : any ? any.mapped() : Thrown{};
 }
 
 void Bout::forget_failures() {

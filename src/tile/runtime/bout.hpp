@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "tile/runtime/cluster.hpp"
 #include "tile/runtime/storage.hpp"
 
 namespace basalt::tile {
@@ -20,14 +21,17 @@ class Bout {
  public:
   /// Blocks while too many tasks are pending, which bounds their memory.
   void await_room();
-  Ticket admit();
+  /// One for each submission, whichever rank runs it.
+  Ticket issue();
+  /// A task or a transfer.
+  void admit();
   /// `thrown` may be null.
   void retire(Ticket ticket, const std::exception_ptr& thrown);
   void await_tasks();
   [[nodiscard]] bool has_tasks();
   /// What this thread's earliest task threw, or else any thread's. So a failure reaches both the next wait
   /// and the thread that it concerns.
-  std::exception_ptr take_failure();
+  Thrown take_failure();
   void forget_failures();
 
   struct Held {
@@ -41,10 +45,10 @@ class Bout {
  private:
   std::mutex mutex_;
   std::condition_variable has_drained_;
-  Index admitted_ = 0;
+  Index issued_ = 0;
   Index pending_ = 0;
   /// By thread, and under `anyone`.
-  std::map<Index, std::pair<Index, std::exception_ptr>> earliest_failures_;
+  std::map<Index, Thrown> earliest_failures_;
   std::vector<Held> arrays_;
 };
 

@@ -26,6 +26,17 @@ double speed_of(int device) {
          (ratio > 2 ? ratio : 1);
 }
 
+std::size_t memory_of(int device) {
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, device), "query the device");
+  return properties.totalGlobalMem;
+}
+
+void finish(void* stream, int device) {
+  const OnDevice scope(device);
+  check_cuda(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "wait for the caller's stream");
+}
+
 Fence fence_after(void* stream, int device) {
   const OnDevice scope(device);
   if (cudaStreamQuery(static_cast<cudaStream_t>(stream)) == cudaSuccess) return {};

@@ -9,6 +9,7 @@
 
 #include "tile/runtime/gpu.hpp"
 #include "tile/runtime/launcher.hpp"
+#include "tile/runtime/wire.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -35,6 +36,17 @@ void check_caller() {
   if (process().owner != 0 && process().owner != getpid())
     throw Error(Error::Kind::Unavailable,
                 "StarPU was running when this process was forked, and its workers are gone");
+}
+
+Machine least_of_all(const Cluster& cluster, Machine least) {
+  for (const std::string& message : cluster.exchange(Cluster::Purpose::Start, to_wire(least))) {
+    Machine other;
+    from_wire(message, other);
+    least = {std::min(least.cpu_workers, other.cpu_workers), std::min(least.gpus, other.gpus),
+             std::min(least.gpu_task_bytes, other.gpu_task_bytes),
+             std::min(least.host_task_bytes, other.host_task_bytes), cluster.network().size()};
+  }
+  return least;
 }
 
 }  // namespace
@@ -73,18 +85,40 @@ std::shared_ptr<Engine> Engine::share_lasting() {
   return engine;
 }
 
-std::shared_ptr<Engine> Engine::current() {
-  check_caller();
+std::shared_ptr<Engine> Engine::find() {
   const auto held = lock();
   std::shared_ptr<Engine> engine = process().shared.lock();
-  if (!engine || (engine->runtimes_ == 0 && own_bout == nullptr))
-    throw Error(Error::Kind::Unavailable, "tile matrices need a basalt::tile::Runtime");
+  return engine && (engine->runtimes_ > 0 || own_bout != nullptr) ? engine : nullptr;
+}
+
+std::shared_ptr<Engine> Engine::current() {
+  check_caller();
+  std::shared_ptr<Engine> engine = find();
+  if (!engine) throw Error(Error::Kind::Unavailable, "tile matrices need a basalt::tile::Runtime");
   return engine;
 }
 
 Machine current_machine() { return Engine::current()->machine(); }
 
-Engine::Engine(const RuntimeOptions& options) : starpu_(options) {
+bool has_more_than_local_memory() {
+  const std::shared_ptr<Engine> engine = Engine::find();
+  return engine && (engine->cluster() != nullptr || engine->has_disk());
+}
+
+Engine::Engine(const RuntimeOptions& options)
+    : cluster_(options.network && options.network->size() > 1 ? std::make_unique<Cluster>(options.network)
+                                                              : nullptr),
+      starpu_(options, cluster_.get()) {
+  survey_workers(options);
+  if (cluster_) {
+    common_machine_ = least_of_all(*cluster_, machine_);
+    distributor_ = std::make_unique<Distributor>(cluster_->network(), shared_bout_, counters_,
+                                                 std::bind_front(&Engine::registered, this));
+  }
+  starpu_.set_asleep(true);
+}
+
+void Engine::survey_workers(const RuntimeOptions& options) {
   machine_.cpu_workers = static_cast<int>(starpu_cpu_worker_get_count());
   for (int number = 0; std::cmp_less(number, starpu_worker_get_count()); ++number) {
     const StarpuWorker& worker = workers_.emplace_back(number);
@@ -96,12 +130,15 @@ Engine::Engine(const RuntimeOptions& options) : starpu_(options) {
     machine_.gpu_task_bytes = ++machine_.gpus == 1 ? bytes : std::min(bytes, machine_.gpu_task_bytes);
     gpu_speed_ = gpu::speed_of(worker.device());
   }
-  starpu_.set_asleep(true);
+  // Workers that each held part of their tiles could otherwise wait for each other's memory.
+  if (options.host_mebibytes)
+    machine_.host_task_bytes = (std::size_t{1} << 20) * *options.host_mebibytes / (workers_.size() + 1);
 }
 
 Engine::~Engine() {
   const auto held = lock();
   starpu_.set_asleep(false);
+  recorder_.reset();
   Storage::withdraw_all_owned();
   workers_.clear();
   starpu_.stop();
@@ -129,11 +166,20 @@ void Engine::begin(Bout& bout) {
 void Engine::finish(Bout& bout) {
   check_caller();
   drain(bout);
-  if (const std::exception_ptr thrown = bout.take_failure()) std::rethrow_exception(thrown);
+  Thrown thrown = bout.take_failure();
+  // It may be what made a task fail.
+  if (const std::exception_ptr error = has_disk() ? starpu_.disk()->take_error() : nullptr)
+    thrown = {-1, error};
+  if (&bout == &shared_bout_ && cluster_) thrown.exception = cluster_->earliest(thrown);
+  if (thrown.exception) std::rethrow_exception(thrown.exception);
 }
 
 void Engine::drain(Bout& bout) {
   auto held = lock();
+  if (&bout == &shared_bout_ && cluster_) {
+    cluster_->check_in_step(distributor_->digest());
+    distributor_->wind_up();
+  }
   // StarPU selects a GPU to copy from it or free on it.
   const auto callers_device = machine_.gpus > 1 ? gpu::keep_current_device() : nullptr;
   if (machine_.gpus > 0) {
@@ -153,6 +199,26 @@ void Engine::drain(Bout& bout) {
     serial_blas_.reset();
     starpu_.set_asleep(true);
   }
+}
+
+void Engine::start_profile() {
+  check_caller();
+  drain(shared_bout_);
+  const auto held = lock();
+  recorder_.reset();
+  // The ranks start their clocks together.
+  if (cluster_) std::ignore = cluster_->exchange(Cluster::Purpose::Profile, {});
+  recorder_ = std::make_unique<Recorder>(distributor_ ? distributor_->bytes_sent() : std::vector<Index>());
+}
+
+Profile Engine::finish_profile() {
+  check_caller();
+  drain(shared_bout_);
+  const auto held = lock();
+  const std::unique_ptr<Recorder> recorder = std::move(recorder_);
+  if (!recorder) throw Error(Error::Kind::BadArgument, "finish_profile: no profile was started");
+  return recorder->finish(cluster_.get(), workers_,
+                          distributor_ ? distributor_->bytes_sent() : std::vector<Index>());
 }
 
 }  // namespace basalt::tile

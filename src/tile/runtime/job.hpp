@@ -28,7 +28,7 @@ struct Placement {
 
 struct Job {
   /// What an operand has of one tile.
-  struct Piece {
+  struct Part {
     Window window;
     /// Among the task's distinct tiles.
     std::size_t buffer;
@@ -38,7 +38,7 @@ struct Job {
   };
 
   struct Argument {
-    std::vector<Piece> pieces;
+    std::vector<Part> parts;
     bool is_written;
   };
 
@@ -50,6 +50,8 @@ struct Job {
   bool has_own_worker = false;
   double cpu_seconds = 0;
   double gpu_seconds = 0;
+  /// Operations on real numbers.
+  double flops = 0;
   std::exception_ptr thrown{};
 };
 

@@ -19,9 +19,7 @@ thread_local bool in_task = false;
 
 struct Parcel {
   Job job;
-  Bout& bout;
-  std::deque<StarpuWorker>& workers;
-  Ticket ticket{};
+  Parties parties;
 };
 
 Parcel& parcel_of(const starpu_task* task) { return *static_cast<Parcel*>(task->cl_arg); }
@@ -42,7 +40,7 @@ std::vector<std::vector<Block>> blocks_of(const Job& job, void** buffers) {
   std::vector<std::vector<Block>> arrived;
   for (const Job::Argument& argument : job.arguments) {
     std::vector<Block>& blocks = arrived.emplace_back();
-    for (const Job::Piece& piece : argument.pieces) {
+    for (const Job::Part& piece : argument.parts) {
       const auto& tile = *static_cast<const starpu_matrix_interface*>(buffers[piece.buffer]);
       const std::uintptr_t address = tile.ptr + (piece.down + piece.across * tile.ld) * tile.elemsize;
       blocks.emplace_back(piece.window, std::bit_cast<void*>(address), tile.ld);
@@ -52,8 +50,8 @@ std::vector<std::vector<Block>> blocks_of(const Job& job, void** buffers) {
 }
 
 void run(void** buffers, void* untyped) {
-  auto& [job, bout, workers, ticket] = *static_cast<Parcel*>(untyped);
-  StarpuWorker& worker = workers[starpu_worker_get_id()];
+  auto& [job, parties] = *static_cast<Parcel*>(untyped);
+  StarpuWorker& worker = parties.workers[starpu_worker_get_id()];
   std::vector<std::vector<Block>> arrived;
   guard(job, [&] {
     arrived = blocks_of(job, buffers);
@@ -74,18 +72,21 @@ void run(void** buffers, void* untyped) {
 void complete(void* untyped) {
   std::unique_ptr<Parcel> parcel(static_cast<Parcel*>(untyped));
   if (parcel->job.on_completion) guard(parcel->job, parcel->job.on_completion);
-  Bout& bout = parcel->bout;
-  const Ticket ticket = parcel->ticket;
+  const Parties parties = std::move(parcel->parties);
+  if (parties.record) guard(parcel->job, parties.record);
+  ++parties.counters.tasks_done;
+  parties.counters.flops_done += parcel->job.flops;
   const std::exception_ptr thrown = parcel->job.thrown;
   // The task's arguments end before the wait does.
   starpu_task_get_current()->name = nullptr;
   parcel.reset();
-  bout.retire(ticket, thrown);
+  parties.bout.retire(parties.ticket, thrown);
 }
 
 int can_execute(unsigned worker, starpu_task* task, unsigned /*implementation*/) {
   const Parcel& parcel = parcel_of(task);
-  return static_cast<int>(parcel.job.has_own_worker || parcel.job.placement.admits(parcel.workers[worker]));
+  return static_cast<int>(parcel.job.has_own_worker ||
+                          parcel.job.placement.admits(parcel.parties.workers[worker]));
 }
 
 double microseconds(starpu_task* task, starpu_perfmodel_arch* architecture, unsigned /*implementation*/) {
@@ -130,9 +131,10 @@ starpu_codelet& codelet() {
 
 bool is_in_task() { return in_task; }
 
-void start_job(std::deque<StarpuWorker>& workers, Bout& bout, Job job, std::span<const TileUse> tiles,
-               const TaskOptions& options) {
-  auto parcel = std::make_unique<Parcel>(std::move(job), bout, workers);
+void start_job(Parties parties, Job job, std::span<const TileUse> tiles, const TaskOptions& options) {
+  Bout& bout = parties.bout;
+  ++parties.counters.tasks;
+  auto parcel = std::make_unique<Parcel>(std::move(job), std::move(parties));
   std::unique_ptr<starpu_task, decltype(&starpu_task_destroy)> task(starpu_task_create(),
                                                                     starpu_task_destroy);
   task->cl = &codelet();
@@ -153,9 +155,9 @@ void start_job(std::deque<StarpuWorker>& workers, Bout& bout, Job job, std::span
   task->cl_arg = task->callback_arg = parcel.get();
   task->callback_func = complete;
 
-  const Ticket ticket = parcel->ticket = bout.admit();
+  bout.admit();
   if (const int status = starpu_task_submit(task.get()); status != 0) {
-    bout.retire(ticket, nullptr);
+    bout.retire({}, nullptr);
     throw Error(Error::Kind::Unavailable,
                 fmt::format("{}: StarPU refused the task: {}", parcel->job.name, std::strerror(-status)));
   }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "tile/runtime/bout.hpp"
+#include "tile/runtime/counters.hpp"
 #include "tile/runtime/job.hpp"
 
 namespace basalt::tile {
@@ -13,8 +14,17 @@ struct TileUse {
   Access access;
 };
 
-void start_job(std::deque<StarpuWorker>& workers, Bout& bout, Job job, std::span<const TileUse> tiles,
-               const TaskOptions& options);
+/// Who runs a job, and who hears of its end.
+struct Parties {
+  std::deque<StarpuWorker>& workers;
+  Bout& bout;
+  Ticket ticket;
+  Counters& counters;
+  /// Set while a profile is taken.
+  std::function<void()> record;
+};
+
+void start_job(Parties parties, Job job, std::span<const TileUse> tiles, const TaskOptions& options);
 
 /// Whether this thread is in a task's body or completion callback.
 bool is_in_task();

@@ -16,30 +16,42 @@ struct Rates {
 
 constexpr Rates of_core{.flops = 4e10, .bytes = 8e9, .latency = 3e-6};
 
-double seconds_on(DeviceKind kind, const Rates& rates, const detail::Submission& submission) {
-  std::vector<Shape> shapes;
-  double bytes = 0;
-  double weight = 0;
-  for (const detail::Operand& operand : submission.operands) {
-    const Matrix<>& matrix = operand.matrix;
-    const auto each = static_cast<double>(bytes_of(matrix.element()));
-    shapes.push_back({matrix.rows(), matrix.columns()});
-    bytes += static_cast<double>(matrix.rows() * matrix.columns()) * each;
-    weight = std::max(weight, each / sizeof(double) * (has_imaginary_parts(matrix.element()) ? 2 : 1));
-  }
-  if (submission.seconds != nullptr) return std::max(0.0, submission.seconds(shapes, kind));
-  const double flops = submission.flops == nullptr ? 0 : weight * submission.flops(shapes);
-  return rates.latency + std::max(bytes / rates.bytes, flops / rates.flops);
+double seconds_on(DeviceKind kind, const Rates& rates, const detail::Submission& submission,
+                  const Load& load) {
+  if (submission.seconds != nullptr) return std::max(0.0, submission.seconds(load.shapes, kind));
+  const bool is_single = load.element == Element::S || load.element == Element::C;
+  return rates.latency + std::max(load.bytes / rates.bytes, load.flops / (is_single ? 2 : 1) / rates.flops);
 }
 
 }  // namespace
 
-void plan(Job& job, const detail::Submission& submission, const Machine& machine, double gpu_speed,
-          std::size_t tile_bytes) {
+Load load_of(const detail::Submission& submission) {
+  Load load;
+  for (const detail::Operand& operand : submission.operands) {
+    const Matrix<>& matrix = operand.matrix;
+    load.shapes.push_back({matrix.rows(), matrix.columns()});
+    load.bytes += static_cast<double>(matrix.rows() * matrix.columns()) *
+                  static_cast<double>(bytes_of(matrix.element()));
+    if (load.element == Element::Int32) load.element = matrix.element();
+  }
+  if (submission.flops != nullptr)
+    load.flops = submission.flops(load.shapes) * (has_imaginary_parts(load.element) ? 4 : 1);
+  return load;
+}
+
+void plan(Job& job, const detail::Submission& submission, const Load& load, const Machine& machine,
+          double gpu_speed) {
+  if (load.allocated_bytes > machine.host_task_bytes) {
+    throw Error(Error::Kind::OutOfMemory,
+                fmt::format("{}: its tiles take {} bytes, but host_mebibytes leaves each worker only {}",
+                            job.name, load.allocated_bytes, machine.host_task_bytes));
+  }
   Placement& placement = job.placement;
-  job.cpu_seconds = seconds_on(DeviceKind::Cpu, of_core, submission);
+  job.flops = load.flops;
+  job.cpu_seconds = seconds_on(DeviceKind::Cpu, of_core, submission, load);
   placement.on_cpu = submission.has_cpu_body;
-  placement.on_gpu = submission.has_cuda_body && machine.gpus > 0 && tile_bytes <= machine.gpu_task_bytes;
+  placement.on_gpu =
+      submission.has_cuda_body && machine.gpus > 0 && load.travelling_bytes <= machine.gpu_task_bytes;
   if (!placement.on_cpu && !placement.on_gpu) {
     throw Error(
         Error::Kind::Unavailable,
@@ -48,7 +60,7 @@ void plan(Job& job, const detail::Submission& submission, const Machine& machine
   }
   if (!placement.on_gpu) return;
   job.gpu_seconds =
-      seconds_on(DeviceKind::Cuda, {.flops = gpu_speed, .bytes = 2e12, .latency = 1e-5}, submission);
+      seconds_on(DeviceKind::Cuda, {.flops = gpu_speed, .bytes = 2e12, .latency = 1e-5}, submission, load);
   for (const detail::Operand& operand : submission.operands) {
     const std::optional<int> home = operand.matrix.storage()->gpu();
     if (home && (!placement.device || operand.access != Access::Read)) placement.device = home;

@@ -7,8 +7,22 @@
 
 namespace basalt::tile {
 
-/// Fills in the job's times and placement. `tile_bytes` are of the tiles that do not live on a GPU.
-void plan(Job& job, const detail::Submission& submission, const Machine& machine, double gpu_speed,
-          std::size_t tile_bytes);
+struct Load {
+  std::vector<Shape> shapes;
+  /// Of the first operand that has scalars.
+  Element element = Element::Int32;
+  /// Operations on real numbers.
+  double flops = 0;
+  double bytes = 0;
+  /// Of the tiles that do not live on a GPU, and of those that are in no caller's array.
+  std::size_t travelling_bytes = 0;
+  std::size_t allocated_bytes = 0;
+};
+
+/// All but the bytes of tiles.
+Load load_of(const detail::Submission& submission);
+/// Fills in the job's times and placement.
+void plan(Job& job, const detail::Submission& submission, const Load& load, const Machine& machine,
+          double gpu_speed);
 
 }  // namespace basalt::tile

@@ -2,6 +2,7 @@
 
 #include "tile/runtime/engine.hpp"
 #include "tile/runtime/on_its_own.hpp"
+#include "tile/runtime/settings.hpp"
 
 namespace basalt::tile {
 
@@ -23,6 +24,20 @@ std::vector<DeviceKind> Runtime::workers() const {
 }
 
 std::string Runtime::idle_hardware() const { return describe_idle_hardware(); }
+
+int Runtime::rank() const { return engine_->rank(); }
+
+int Runtime::ranks() const { return engine_->machine().ranks; }
+
+Statistics Runtime::statistics() const {
+  const Counters& counters = engine_->counters();
+  return {counters.tasks, counters.tasks_done, counters.flops_done, counters.tiles_registered,
+          counters.bytes_sent};
+}
+
+void Runtime::start_profile() const { engine_->start_profile(); }
+
+Profile Runtime::finish_profile() const { return engine_->finish_profile(); }
 
 void run_on_its_own(const std::function<void()>& submit_tasks) {
   const std::shared_ptr<Engine> engine = Engine::share_lasting();

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "core/misuse.hpp"
+#include "tile/runtime/lingering.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -38,19 +39,29 @@ starpu_data_interface_ops* interface_for(std::size_t bytes, bool may_cache) {
   return may_cache && std::has_single_bit(bytes) ? &starpu_interface_matrix_ops : &freeing;
 }
 
+std::atomic<Index> storages_made = 0;
+
 }  // namespace
 
-Storage::Storage(const Window& whole, Shape tile, std::optional<Home> home)
-    : whole_(whole), tile_(tile), home_(home) {
+Storage::Storage(const Window& whole, Shape tile) : Storage(whole, tile, std::nullopt, {}) {
+  is_temporary_ = true;
+}
+
+Storage::Storage(const Window& whole, Shape tile, std::optional<Home> home, Owners owners)
+    : whole_(whole), tile_(tile), home_(home), owners_(std::move(owners)), serial_number_(storages_made++) {
   if ((tile.rows > 0 || whole.rows.size == 0) && (tile.columns > 0 || whole.columns.size == 0)) settle(tile);
 }
 
 Storage::~Storage() {
   const std::scoped_lock held(registered().mutex);
   registered().owned.erase(this);
-  for (Slot& slot : slots_) {
-    if (slot.handle != nullptr) starpu_data_unregister_submit(slot.handle);
-  }
+  for (Index tile = 0; tile < tiles(); ++tile) discard(tile);
+}
+
+Index Storage::bytes() const {
+  const Index entries =
+      whole_.rows.size * whole_.columns.size / (whole_.structure == Structure::General ? 1 : 2);
+  return std::min(entries, Index{1} << 58) * static_cast<Index>(bytes_of(whole_.element));
 }
 
 void Storage::settle(Shape tile) {
@@ -72,53 +83,46 @@ void Storage::settle(Shape tile) {
   tile_rows_ = down;
 }
 
-bool Storage::overlaps(const Storage& other) const {
-  if (std::greater{}(home_->data, other.home_->data)) return other.overlaps(*this);
-  const auto bytes = static_cast<Index>(bytes_of(whole_.element));
-  const auto other_bytes = static_cast<Index>(bytes_of(other.whole_.element));
-  const Index pitch = home_->ld * bytes;
-  const Index height = whole_.rows.size * bytes;
-  const auto distance = static_cast<Index>(reinterpret_cast<std::uintptr_t>(other.home_->data) -
-                                           reinterpret_cast<std::uintptr_t>(home_->data));
-  // Either may lie in the other's padding.
-  for (Index j = 0; j < other.whole_.columns.size; ++j) {
-    const Index top = distance + j * other.home_->ld * other_bytes;
-    const Index next_column = (top + pitch - height) / pitch;
-    if (next_column >= whole_.columns.size) return false;
-    if (next_column * pitch < top + other.whole_.rows.size * other_bytes) return true;
-  }
-  return false;
-}
-
-Window Storage::window_of(Index i, Index j) const {
+Window Storage::window_of(Index tile) const {
   const auto piece = [](Index number, Index step, Index size) {
     return Range{number * step, std::min(step, size - number * step)};
   };
-  return {whole_.element, piece(i, tile_.rows, whole_.rows.size),
-          piece(j, tile_.columns, whole_.columns.size)};
+  return {whole_.element, piece(tile % tile_rows_, tile_.rows, whole_.rows.size),
+          piece(tile / tile_rows_, tile_.columns, whole_.columns.size)};
 }
 
-Storage::Slot& Storage::slot(Index i, Index j, int node, bool may_cache) {
-  Slot& slot = slots_[i + j * tile_rows_];
+Index Storage::bytes_of_tile(Index tile) const {
+  const Window window = window_of(tile);
+  return window.rows.size * window.columns.size * static_cast<Index>(bytes_of(window.element));
+}
+
+Storage::Slot& Storage::slot(Index number, int node, bool may_cache) {
+  Slot& slot = slots_[number];
   if (slot.handle != nullptr) return slot;
-  const Window tile = window_of(i, j);
+  const Window tile = window_of(number);
   const std::size_t bytes = bytes_of(tile.element);
-  const std::byte* const data =
-      home_ ? home_->data + (tile.rows.first + tile.columns.first * home_->ld) * bytes : nullptr;
+  const std::byte* data = nullptr;
+  if (is_in_array(number)) {
+    const Grid grid = home_->grid.value_or(Grid{});
+    const Index row = number % tile_rows_ / grid.rows * tile_.rows;
+    const Index column = number / tile_rows_ / grid.columns * tile_.columns;
+    data = home_->data + (row + column * home_->ld) * bytes;
+  }
   starpu_matrix_interface array{};
   array.id = STARPU_MATRIX_INTERFACE_ID;
   array.ptr = array.dev_handle = reinterpret_cast<std::uintptr_t>(data);
   array.nx = tile.rows.size;
   array.ny = tile.columns.size;
-  array.ld = home_ && array.ny > 1 ? home_->ld : array.nx;
+  array.ld = data != nullptr && array.ny > 1 ? home_->ld : array.nx;
   array.elemsize = bytes;
   array.allocsize = bytes * array.nx * array.ny;
-  starpu_data_register(&slot.handle, home_ ? node : -1, &array, interface_for(array.allocsize, may_cache));
+  starpu_data_register(&slot.handle, data != nullptr ? node : -1, &array,
+                       interface_for(array.allocsize, may_cache));
   if (!home_) {
     const std::scoped_lock held(registered().mutex);
     registered().owned.insert(this);
   }
-  slot.has_entries = home_ || !slot.kept.empty();
+  is_touched_ = true;
   if (!slot.kept.empty()) {
     starpu_data_acquire(slot.handle, STARPU_W);
     std::memcpy(starpu_data_handle_to_pointer(slot.handle, STARPU_MAIN_RAM), slot.kept.data(),
@@ -129,10 +133,19 @@ Storage::Slot& Storage::slot(Index i, Index j, int node, bool may_cache) {
   return slot;
 }
 
+Index Storage::discard(Index tile) {
+  Slot& slot = slots_[tile];
+  if (slot.handle != nullptr && is_in_array(tile)) return 0;
+  const Slot former = std::exchange(slot, {.has_entries = slot.has_entries, .is_in_array = slot.is_in_array});
+  if (former.handle == nullptr) return 0;
+  former.has_arrived ? lingering::add(former.handle) : starpu_data_unregister_submit(former.handle);
+  return former.has_arrived ? bytes_of_tile(tile) : 0;
+}
+
 void Storage::send_home_early() const {
   if (gpu()) return;
   for (const Slot& slot : slots_) {
-    if (!slot.is_written) continue;
+    if (!slot.is_written && !slot.has_arrived) continue;
     const auto release = [](void* handle) { starpu_data_release(static_cast<Handle>(handle)); };
     starpu_data_acquire_cb(slot.handle, STARPU_R, release, slot.handle);
   }
@@ -155,8 +168,9 @@ void Storage::withdraw() {
       starpu_data_release(slot.handle);
     }
     starpu_data_unregister(slot.handle);
-    slot = {.kept = std::move(kept)};
+    slot = {.has_entries = slot.has_entries, .kept = std::move(kept)};
   }
+  if (home_) whereabouts_.clear();
 }
 
 }  // namespace basalt::tile

@@ -14,7 +14,9 @@
 namespace basalt::tile {
 namespace {
 
-void check(const detail::Submission& submission) {
+void check(const detail::Submission& submission, const TaskOptions& options, int ranks) {
+  if (options.rank && (*options.rank < 0 || *options.rank >= ranks))
+    refuse(submission.name, "rank", *options.rank, fmt::format("be from 0 to {}", ranks - 1));
   for (int number = 1; const detail::Operand& operand : submission.operands) {
     const Matrix<>& matrix = operand.matrix;
     const auto require = [&](bool holds, std::string_view rule) {
@@ -81,59 +83,36 @@ void detail::submit(Submission submission, TaskOptions options) {
 }
 
 void Engine::submit(detail::Submission submission, TaskOptions options) {
-  check(submission);
-  if (options.worker) check_worker(submission, workers_, *options.worker);
+  check(submission, options, machine().ranks);
   Bout& bout = own_bout == nullptr ? shared_bout_ : *own_bout;
+  Distributor* const ranks = distributor();
   bout.await_room();
+  if (ranks != nullptr) ranks->await_room();
   const auto held = lock();
   begin(bout);
   hold(bout, submission);
-  launch(bout, std::move(submission), std::move(options));
-}
-
-// StarPU orders tasks by tile, so it would miss what two matrices on one array do to each other.
-void Engine::check_array(std::string_view routine, const Storage& storage, bool writes) const {
-  const auto held = lock();
-  std::ignore = node_of(storage);
-  for (Bout* open : open_bouts_) {
-    for (const Bout::Held& other : open->arrays()) {
-      if (other.storage.get() == &storage || !(writes || other.is_written) ||
-          !storage.overlaps(*other.storage))
-        continue;
-      throw Error(Error::Kind::BadArgument,
-                  fmt::format("{}: two matrices wrap the same entries, and one is written. Use views of one "
-                              "matrix, or wait in between.",
-                              routine));
-    }
+  const std::vector<Piece> pieces = pieces_of(submission);
+  const Ticket ticket = bout.issue();
+  if (ranks == nullptr) {
+    launch(bout, ticket, submission, pieces, options);
+  } else {
+    ranks->route(pieces, options,
+                 [&](Index bytes) { launch_or_fail(bout, ticket, submission, pieces, options, bytes); });
   }
-}
-
-void Engine::hold(Bout& bout, const detail::Submission& submission) {
-  for (const detail::Operand& operand : submission.operands) {
-    const std::shared_ptr<Storage>& storage = operand.matrix.storage();
-    if (!storage->home()) continue;
-    const bool writes = operand.access != Access::Read;
-    const auto found = std::ranges::find(bout.arrays(), storage, &Bout::Held::storage);
-    if (found != bout.arrays().end() && (found->is_written || !writes)) continue;
-    check_array(submission.name, *storage, writes);
-    if (found != bout.arrays().end()) {
-      found->is_written = true;
-    } else {
-      if (storage->gpu()) follow_stream(bout, storage);
-      bout.arrays().push_back({storage, writes});
-    }
-  }
+  if (recorder_ && own_bout == nullptr) recorder_->note_order(ticket.number, pieces);
 }
 
 void Engine::follow_stream(Bout& bout, const std::shared_ptr<Storage>& storage) {
+  // Tiles also leave for other ranks, which no task comes before.
+  if (cluster() != nullptr) return gpu::finish(storage->home()->stream, *storage->gpu());
   gpu::Fence fence = gpu::fence_after(storage->home()->stream, *storage->gpu());
   if (!fence) return;
-  launch(bout,
-         {.name = "follow the caller's stream",
-          .has_cuda_body = true,
-          .operands = {{Matrix<>(storage, storage->whole()), Access::Update, true, {}}},
-          .body = [fence = std::move(fence)](Worker& worker, detail::Arrived) { fence(worker.stream()); }},
-         {});
+  detail::Submission following{
+      .name = "follow the caller's stream",
+      .has_cuda_body = true,
+      .operands = {{Matrix<>(storage, storage->whole()), Access::Update, true, {}}},
+      .body = [fence = std::move(fence)](Worker& worker, detail::Arrived) { fence(worker.stream()); }};
+  launch(bout, bout.issue(), following, pieces_of(following), {});
 }
 
 /// StarPU fetches only for tasks that are ready, so the link would carry what is ready first, not what is
@@ -149,58 +128,82 @@ void Engine::send_ahead(std::span<const Handle> tiles, int priority) {
   }
 }
 
-int Engine::node_of(const Storage& storage) const {
-  if (!storage.gpu()) return STARPU_MAIN_RAM;
-  for (const StarpuWorker& worker : workers_) {
-    if (worker.kind() == DeviceKind::Cuda && worker.device() == storage.gpu())
-      return static_cast<int>(starpu_worker_get_memory_node(worker.number()));
-  }
-  const std::string why = describe_idle_hardware();
-  throw Error(Error::Kind::Unavailable,
-              fmt::format("a wrapped array is on GPU {}, where the runtime has no worker{}{}", *storage.gpu(),
-                          why.empty() ? "" : ": ", why));
+Storage::Slot& Engine::registered(Storage& storage, Index tile) {
+  if (!storage.is_registered(tile)) ++counters_.tiles_registered;
+  return storage.slot(tile, node_of(storage), own_bout == nullptr);
 }
 
-void Engine::launch(Bout& bout, detail::Submission submission, TaskOptions options) {
-  Job job{submission.name, std::move(submission.body), std::move(options.on_completion)};
+void Engine::launch(Bout& bout, Ticket ticket, detail::Submission& submission, std::span<const Piece> pieces,
+                    const TaskOptions& options, Index bytes_received) {
+  if (options.worker) check_worker(submission, workers_, *options.worker);
+  Job job{submission.name, std::move(submission.body), options.on_completion};
   job.placement.is_critical = options.is_critical;
   job.has_own_worker = options.worker.has_value();
+  for (const detail::Operand& operand : submission.operands)
+    job.arguments.push_back({{}, operand.access != Access::Read});
+  Load load = load_of(submission);
   std::vector<TileUse> uses;
   std::vector<Storage::Slot*> written;
   std::vector<Handle> arriving;
-  std::size_t travelling_bytes = 0;
-  for (const detail::Operand& operand : submission.operands) {
-    const Matrix<>& matrix = operand.matrix;
-    Storage& storage = *matrix.storage();
-    Job::Argument& argument =
-        job.arguments.emplace_back(std::vector<Job::Piece>(), operand.access != Access::Read);
-    for_each_tile(matrix, [&](const Window& window) {
-      const auto [rows, columns] = stored_ranges(window);
-      const Index i = rows.first / storage.tile().rows;
-      const Index j = columns.first / storage.tile().columns;
-      const Window tile = storage.window_of(i, j);
-      const bool is_new = !storage.is_registered(i, j);
-      Storage::Slot& slot = storage.slot(i, j, node_of(storage), own_bout == nullptr);
-      const bool is_whole = window.structure == Structure::General && rows.size == tile.rows.size &&
-                            columns.size == tile.columns.size;
-      const Access access = operand.access == Access::Write && !is_whole ? Access::Update : operand.access;
-      if (!slot.has_entries && access != Access::Write) {
-        launch(bout, clearing(Matrix<>(matrix.storage(), tile)),
-               {.priority = options.priority, .is_critical = options.is_critical});
-      }
-      if (access != Access::Read) written.push_back(&slot);
-      if (is_new && storage.home() && !storage.gpu() && access != Access::Write)
-        arriving.push_back(slot.handle);
-      const std::size_t distinct = uses.size();
-      argument.pieces.push_back({window, add_use(uses, {slot.handle, access}), rows.first - tile.rows.first,
-                                 columns.first - tile.columns.first});
-      if (uses.size() > distinct) travelling_bytes += travelling_bytes_of(storage, tile);
-    });
+  for (const Piece& piece : pieces) {
+    Storage& storage = *piece.storage;
+    const Window tile = storage.window_of(piece.tile);
+    const bool is_new = !storage.is_registered(piece.tile);
+    Storage::Slot& slot = registered(storage, piece.tile);
+    if (!storage.has_entries(piece.tile) && piece.access != Access::Write) {
+      detail::Submission zeros =
+          clearing(Matrix<>(submission.operands[piece.operand].matrix.storage(), tile));
+      launch(bout, ticket, zeros, pieces_of(zeros),
+             {.priority = options.priority, .is_critical = options.is_critical});
+    }
+    if (piece.access != Access::Read) written.push_back(&slot);
+    if (is_new && storage.home() && !storage.gpu() && piece.access != Access::Write)
+      arriving.push_back(slot.handle);
+    const auto [rows, columns] = stored_ranges(piece.window);
+    const std::size_t distinct = uses.size();
+    job.arguments[piece.operand].parts.push_back({piece.window, add_use(uses, {slot.handle, piece.access}),
+                                                  rows.first - tile.rows.first,
+                                                  columns.first - tile.columns.first});
+    if (uses.size() == distinct) continue;
+    load.travelling_bytes += travelling_bytes_of(storage, tile);
+    if (!storage.home()) load.allocated_bytes += storage.bytes_of_tile(piece.tile);
   }
-  plan(job, submission, machine_, gpu_speed_, travelling_bytes);
+  plan(job, submission, load, machine_, gpu_speed_);
   if (!job.placement.on_cpu && !job.has_own_worker) send_ahead(arriving, options.priority);
-  start_job(workers_, bout, std::move(job), uses, options);
+  Parties parties{workers_, bout, ticket, counters_, {}};
+  if (recorder_ && &bout == &shared_bout_) {
+    parties.record = std::bind_front(&Recorder::note_completion, recorder_.get(), ticket.number,
+                                     Profile::Task{.name = job.name,
+                                                   .flops = load.flops,
+                                                   .bytes_received = bytes_received,
+                                                   .shapes = load.shapes,
+                                                   .element = load.element});
+  }
+  start_job(std::move(parties), std::move(job), uses, options);
   for (Storage::Slot* slot : written) slot->has_entries = slot->is_written = true;
+}
+
+/// The other ranks have gone on, so they hear of a refusal at the wait, and its outputs must still reach
+/// them.
+void Engine::launch_or_fail(Bout& bout, Ticket ticket, detail::Submission& submission,
+                            std::span<const Piece> pieces, const TaskOptions& options, Index bytes_received) {
+  try {
+    launch(bout, ticket, submission, pieces, options, bytes_received);
+  } catch (const Error&) {
+    detail::Submission failing{.name = submission.name,
+                               .has_cpu_body = true,
+                               .operands = submission.operands,
+                               .body = [refusal = std::current_exception()](Worker&, detail::Arrived) {
+                                 std::rethrow_exception(refusal);
+                               }};
+    // One tile at a time, since their sum may be what was refused.
+    for (const Piece& piece : pieces) {
+      if (piece.access == Access::Read && piece.storage->has_entries(piece.tile)) continue;
+      detail::Submission again = failing;
+      launch(bout, ticket, again, {&piece, 1}, {});
+    }
+    launch(bout, ticket, failing, {}, {.on_completion = options.on_completion});
+  }
 }
 
 }  // namespace basalt::tile
