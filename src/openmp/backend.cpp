@@ -36,8 +36,14 @@ const Offload& offload() {
   return *library;
 }
 
+struct Identity {
+  Device device;
+  /// CUDA's number for it.
+  std::optional<int> nvidia_gpu;
+};
+
 /// The program may have devices of other kinds than the library was built for. A byte of memory tells.
-Device identify(int device) {
+Identity identify(int device) {
   void* byte = offload().allocate(device, 1);
   if (byte == nullptr) unavailable(fmt::format("device {} has no memory to give", device));
   const std::optional<int> gpu = openmp::nvidia_gpu_of(byte);
@@ -61,16 +67,16 @@ Device identify(int device) {
   }
   found.kind = DeviceKind::OpenMp;
   found.index = device;
-  return found;
+  return {found, gpu};
 }
 
 class OpenMpBackend final : public Backend {
  public:
-  explicit OpenMpBackend(int device) : number_(device), device_(identify(device)) {
+  explicit OpenMpBackend(int device) : number_(device), identity_(identify(device)) {
     offload_.try_out(device);
   }
 
-  [[nodiscard]] Device device() const override { return device_; }
+  [[nodiscard]] Device device() const override { return identity_.device; }
   [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::Offload; }
 
   void* allocate(std::size_t bytes) override { return offload_.allocate(number_, bytes); }
@@ -82,7 +88,7 @@ class OpenMpBackend final : public Backend {
   void sync() override {}
 
   [[nodiscard]] bool reaches(const void* address) const override {
-    if (is_nvidia()) return openmp::nvidia_gpu_of(address).has_value();
+    if (identity_.nvidia_gpu) return openmp::nvidia_gpu_of(address).has_value();
     // Of another maker's GPU, there is nobody to ask.
     return offload_.is_for_gpus() || cpu::is_readable(address);
   }
@@ -99,8 +105,6 @@ class OpenMpBackend final : public Backend {
   void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
 
  private:
-  [[nodiscard]] bool is_nvidia() const { return device_.architecture.starts_with("sm_"); }
-
   [[nodiscard]] int holder_of(const void* address) const {
     return cpu::is_readable(address) ? offload_.device_count() : number_;
   }
@@ -109,12 +113,14 @@ class OpenMpBackend final : public Backend {
   void run_region(const Arguments&... arguments) const {
     // A device on the host's own processor inherits this thread's modes.
     const cpu::DefaultFloatEnvironment environment;
+    std::optional<openmp::SpinningWaits> spinning;
+    if (identity_.nvidia_gpu) spinning.emplace(*identity_.nvidia_gpu);
     offload_.run(number_, arguments...);
   }
 
   const Offload& offload_ = offload();
   int number_;
-  Device device_;
+  Identity identity_;
   Workspace workspace_{*this};
 };
 

@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <mutex>
 
 namespace basalt::openmp {
 namespace {
@@ -29,6 +31,31 @@ int attribute(int which, int device) {
   return value;
 }
 
+// From CUctx_flags.
+constexpr unsigned spin = 1;
+constexpr unsigned scheduling_mask = 7;
+/// Reported, but not among those that can be set.
+constexpr unsigned map_host = 8;
+
+/// The SpinningWaits of a GPU, and its context's flags before the first.
+struct Spinners {
+  int count = 0;
+  unsigned flags = 0;
+};
+
+std::mutex spinning_mutex;
+
+Spinners& spinners_of(int gpu) {
+  // Calls may come while the program exits.
+  static auto* const all = new std::map<int, Spinners>;
+  return (*all)[gpu];
+}
+
+void set_context_flags(int gpu, unsigned flags) {
+  static const auto set_flags = driver_function<int, unsigned>("cuDevicePrimaryCtxSetFlags_v2");
+  set_flags(gpu, flags & ~map_host);
+}
+
 }  // namespace
 
 std::optional<int> nvidia_gpu_of(const void* address) {
@@ -42,6 +69,21 @@ std::optional<int> nvidia_gpu_of(const void* address) {
   const bool answered =
       get_attributes != nullptr && get_attributes(2, wanted.data(), answers.data(), number) == 0;
   return answered && type != 0 ? std::optional(gpu) : std::nullopt;
+}
+
+SpinningWaits::SpinningWaits(int gpu) : gpu_(gpu) {
+  const std::scoped_lock lock(spinning_mutex);
+  if (Spinners& spinners = spinners_of(gpu); spinners.count++ == 0) {
+    static const auto get_state = driver_function<int, unsigned*, int*>("cuDevicePrimaryCtxGetState");
+    int is_active = 0;
+    get_state(gpu, &spinners.flags, &is_active);
+    set_context_flags(gpu, (spinners.flags & ~scheduling_mask) | spin);
+  }
+}
+
+SpinningWaits::~SpinningWaits() {
+  const std::scoped_lock lock(spinning_mutex);
+  if (Spinners& spinners = spinners_of(gpu_); --spinners.count == 0) set_context_flags(gpu_, spinners.flags);
 }
 
 Device describe_nvidia_gpu(int gpu) {

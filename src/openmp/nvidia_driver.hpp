@@ -14,4 +14,17 @@ std::optional<int> nvidia_gpu_of(const void* address);
 /// Leaves the kind and the index to the caller.
 Device describe_nvidia_gpu(int gpu);
 
+/// While one lives, threads wait for the GPU by spinning. LLVM's runtime has them sleep, and waking takes
+/// tens of microseconds.
+class SpinningWaits {
+ public:
+  explicit SpinningWaits(int gpu);
+  SpinningWaits(const SpinningWaits&) = delete;
+  SpinningWaits& operator=(const SpinningWaits&) = delete;
+  ~SpinningWaits();
+
+ private:
+  int gpu_;
+};
+
 }  // namespace basalt::openmp

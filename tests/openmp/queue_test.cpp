@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -31,6 +33,25 @@ TEST_P(OpenMpQueue, RefusesHostMemoryOnAGpu) {
               copy<double>(queue(), {single<const double>(host.data()), 1}, {single(&host[1]), 1});
             }).argument(),
             "x");
+}
+
+TEST_P(OpenMpQueue, LeavesTheWayThatThreadsWaitForAGpu) {
+  if (!queue().device().architecture.starts_with("sm_")) GTEST_SKIP();
+  const auto context_flags = [] {
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    unsigned flags = 0;
+    int is_active = 0;
+    const auto get_state =
+        reinterpret_cast<int (*)(int, unsigned*, int*)>(dlsym(driver, "cuDevicePrimaryCtxGetState"));
+    EXPECT_EQ(get_state(0, &flags, &is_active), 0);
+    return flags;
+  };
+  const unsigned before = context_flags();
+  constexpr unsigned spinning = 1;
+  EXPECT_EQ(before & spinning, 0U);
+  Buffer<double> pair(queue(), std::vector{1.0, 2.0});
+  copy<double>(queue(), {single<const double>(pair.data()), 1}, {single(pair.data() + 1), 1});
+  EXPECT_EQ(context_flags(), before);
 }
 
 /// Needs a process of its own, with OMP_TARGET_OFFLOAD=DISABLED.

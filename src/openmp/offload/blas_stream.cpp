@@ -1,4 +1,4 @@
-// Copies and rank-one updates: a lane takes entries of one row of C. Its columns lie far apart, so that in
+// Copies and rank-one updates: a lane takes entries of one row of C. Its columns lie apart, so that in
 // each its neighbours take the entries that follow in memory.
 #include "kernels/blas_view.hpp"
 #include "openmp/offload/kernels.hpp"
@@ -14,8 +14,10 @@ class Stream {
 
   explicit Stream(const BlasCall& call)
       : call_(as_rows(call)),
-        spacing_(ceil_div(call_.problem.n, depth)),
-        lanes_(call_.problem.m * spacing_ * call_.problem.count) {}
+        spacing_(spacing_for(call_.problem)),
+        firsts_(ceil_div(call_.problem.n, spacing_ * depth) * spacing_),
+        run_mask_(firsts_ == spacing_ ? 0 : -spacing_),
+        lanes_(call_.problem.m * firsts_ * call_.problem.count) {}
 
   [[nodiscard]] Index jobs() const { return ceil_div(lanes_, full_team); }
 
@@ -24,14 +26,25 @@ class Stream {
       const Index number = job * full_team + lane;
       if (number >= lanes_) return;
       const Index column = number / call_.problem.m;
-      const Index member = column / spacing_;
-      run(member, number - column * call_.problem.m, column - member * spacing_);
+      const Index member = column / firsts_;
+      const Index first = column - member * firsts_;
+      const Index j = first + (first & run_mask_) * (depth - 1);
+      if (j < call_.problem.n) run(member, number - column * call_.problem.m, j);
     });
   }
 
  private:
   /// The entries of a lane. It loads them all before it stores one, to keep memory busy.
   static constexpr int depth = (Updates && sizeof(T) == 4 ? 48 : 64) / sizeof(T);
+
+  /// In a wide matrix a lane's columns lie only so far apart that a team's entries in each are adjacent. That
+  /// spacing is a power of two.
+  static Index spacing_for(const Problem& problem) {
+    const auto near =
+        static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(ceil_div(full_team, problem.m))));
+    const Index widest = ceil_div(problem.n, depth);
+    return widest > 8 * near ? near : widest;
+  }
 
   static BlasCall as_rows(BlasCall call) {
     if (Updates || call.problem.n > 1) return call;
@@ -84,6 +97,10 @@ class Stream {
   BlasCall call_;
   /// From one of a lane's columns to its next.
   Index spacing_;
+  /// The columns of a member that are some lane's first. They come in runs of `spacing_`.
+  Index firsts_;
+  /// Rounds down to the start of such a run.
+  Index run_mask_;
   Index lanes_;
 };
 
