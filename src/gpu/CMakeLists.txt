@@ -21,7 +21,7 @@ list(SORT architectures COMPARE NATURAL)
 list(APPEND architectures 0)
 list(GET architectures 0 oldest_architecture)
 
-add_library(basalt_cuda OBJECT cuda/backend.cpp cuda/cublas.cpp ${kernel_sources})
+add_library(basalt_cuda OBJECT cuda/backend.cpp cuda/cublas.cpp cuda/resident.cu ${kernel_sources})
 target_compile_definitions(basalt_cuda PRIVATE BASALT_TARGET=cuda_target BASALT_GPU_PLATFORM="gpu/cuda/platform.cuh"
                                                BASALT_OLDEST_CUDA_ARCHITECTURE=${oldest_architecture})
 target_compile_options(basalt_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)

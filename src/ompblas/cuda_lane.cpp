@@ -1,14 +1,11 @@
 #include <cuda_runtime_api.h>
 
-#include <type_traits>
-
 #include "gpu/cuda/status.hpp"
+#include "gpu/cuda/waiting_queue.hpp"
 #include "ompblas/lane.hpp"
 
 namespace basalt::ompblas {
 namespace {
-
-using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, decltype(&cudaStreamDestroy)>;
 
 /// Like a target region, leaves the GPU current. Going back would open a context on one that is never used.
 void select_gpu(int gpu) {
@@ -19,36 +16,33 @@ void select_gpu(int gpu) {
 
 class CudaLane final : public Lane {
  public:
-  CudaLane(Stream stream, int gpu)
-      : Lane(Queue::cuda(stream.get(), gpu)), stream_(std::move(stream)), gpu_(gpu) {}
+  CudaLane(int gpu, bool follows_default_stream)
+      : Lane(waiting_cuda_queue(gpu)), gpu_(gpu), follows_default_stream_(follows_default_stream) {}
 
  private:
-  void begin() override { select_gpu(gpu_); }
-
-  // LLVM's runtime sets the GPU to put waiting threads to sleep, which takes longer than most calls.
-  void finish() override {
-    cudaError_t status = cudaErrorNotReady;
-    while (status == cudaErrorNotReady) status = cudaStreamQuery(stream_.get());
-    check_cuda(status, "finish an ompBLAS call");
+  void begin() override {
+    select_gpu(gpu_);
+    if (follows_default_stream_ && cudaStreamQuery(cudaStreamLegacy) != cudaSuccess)
+      check_cuda(cudaStreamSynchronize(cudaStreamLegacy), "finish the default stream's work");
   }
 
-  Stream stream_;
   int gpu_;
+  bool follows_default_stream_;
 };
 
 }  // namespace
 
-std::unique_ptr<Lane> cuda_lane_to(const void* memory) {
+std::unique_ptr<Lane> cuda_lane_to(const Caller& caller, const void* memory) {
   cudaPointerAttributes attributes{};
   if (cudaPointerGetAttributes(&attributes, memory) != cudaSuccess ||
       attributes.type == cudaMemoryTypeUnregistered) {
     return nullptr;
   }
   select_gpu(attributes.device);
-  cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreate(&stream), "create a stream");
   try {
-    return std::make_unique<CudaLane>(Stream(stream, cudaStreamDestroy), attributes.device);
+    // Calls are ordered as the caller's target regions are. GCC's run on the default stream, where an upload
+    // may still be under way. LLVM's do not, and asking that stream takes two microseconds.
+    return std::make_unique<CudaLane>(attributes.device, !caller.has_libomptarget);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::Unavailable) throw;
     return nullptr;

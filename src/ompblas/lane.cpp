@@ -45,7 +45,7 @@ std::unique_ptr<Lane> open_lane(const Caller& caller) {
   const std::unique_ptr<void, decltype(release)> byte(caller.allocate(1, device), release);
   if (!byte)
     throw Error(Error::Kind::OutOfMemory, fmt::format("ompBLAS: device {} has no memory to give", device));
-  if (std::unique_ptr<Lane> lane = cuda_lane_to(byte.get())) return lane;
+  if (std::unique_ptr<Lane> lane = cuda_lane_to(caller, byte.get())) return lane;
   if (!caller.has_libomptarget) {
     throw Error(
         Error::Kind::Unavailable,

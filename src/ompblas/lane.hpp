@@ -11,6 +11,7 @@ namespace basalt::ompblas {
 /// One host thread's way to one device. Threads share nothing, so their calls run side by side.
 class Lane {
  public:
+  /// The queue's calls must return when done.
   explicit Lane(Queue queue) : queue_(std::move(queue)) {}
   Lane(const Lane&) = delete;
   Lane& operator=(const Lane&) = delete;
@@ -21,12 +22,10 @@ class Lane {
   void run(const Routine& routine) {
     begin();
     routine(queue_);
-    finish();
   }
 
  private:
   virtual void begin() {}
-  virtual void finish() {}
 
   Queue queue_;
 };
@@ -35,6 +34,6 @@ class Lane {
 Lane& lane_for(const Caller& caller, const void* output);
 
 /// A lane to the GPU that holds `memory`. Null if none does, or this build has no CUDA kernels for it.
-std::unique_ptr<Lane> cuda_lane_to(const void* memory);
+std::unique_ptr<Lane> cuda_lane_to(const Caller& caller, const void* memory);
 
 }  // namespace basalt::ompblas

@@ -3,6 +3,6 @@
 
 namespace basalt::ompblas {
 
-std::unique_ptr<Lane> cuda_lane_to(const void* /*memory*/) { return nullptr; }
+std::unique_ptr<Lane> cuda_lane_to(const Caller& /*caller*/, const void* /*memory*/) { return nullptr; }
 
 }  // namespace basalt::ompblas

@@ -13,6 +13,8 @@ using enum Routine;
 
 constexpr Variant cublas{.kernel = "cublas"};
 constexpr Variant move{.kernel = "move"};
+constexpr Variant move_members{.kernel = "move", .members = 4};
+constexpr Variant gathered{.kernel = "gathered", .members = 4};
 constexpr Variant short_sums{.kernel = "short"};
 constexpr Variant column{.kernel = "column"};
 constexpr Variant turn(int threads, int block) {
@@ -43,7 +45,9 @@ constexpr Range just_over_32{33, 40};
 // clang-format off
 constexpr std::array rules{
     // Copies
+    Rule{.routines = {Copy}, .m = up_to(128), .count = from(1024), .variant = move_members},
     Rule{.routines = {Copy}, .variant = move},
+    Rule{.routines = {Transpose}, .m = up_to(6), .n = up_to(6), .count = from(1024), .variant = move_members},
     Rule{.routines = transposes, .m = up_to(16), .n = up_to(16), .variant = move},
     Rule{.routines = transposes, .precisions = "z", .variant = turn(256, 32)},
     Rule{.routines = transposes, .m = up_to(32), .variant = turn(128, 32)},
@@ -91,6 +95,8 @@ constexpr std::array rules{
     Rule{.routines = {Gemm}, .precisions = "s", .m = {17, 24}, .n = {17, 24}, .k = from(17), .count = from(2048), .variant = cublas},
 
     // Small products
+    Rule{.precisions = "z", .m = {3, 6}, .n = {3, 6}, .k = {2, 6}, .count = from(8192), .variant = gathered},
+    Rule{.precisions = "dc", .m = {4, 6}, .n = {4, 6}, .k = {3, 6}, .count = from(16'384), .variant = gathered},
     Rule{.precisions = "dc", .m = up_to(5), .n = up_to(5), .variant = entry(1)},
     Rule{.m = up_to(5), .n = up_to(5), .variant = entry(2)},
     Rule{.precisions = "s", .m = up_to(6), .n = up_to(6), .variant = entry(2)},

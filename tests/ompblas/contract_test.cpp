@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cctype>
+#include <chrono>
 #include <cstdlib>
 #include <limits>
 #include <thread>
@@ -161,6 +162,46 @@ TYPED_TEST(OmpBlas, WritesARowOfTheMatrixThatItReads) {
     }
     EXPECT_TRUE(a.agrees());
   });
+}
+
+// On a GPU, a kernel waits some microseconds for the next call. These come before, as and after it gives up.
+TYPED_TEST(OmpBlas, EachCallSeesAllThatCameBefore) {
+  const Functions<TypeParam>& f = this->f_;
+  int& h = this->handle_;
+  constexpr int n = 300;
+  constexpr int count = 7;
+  // Several devices are those on the host's own processor, which are slow.
+  const int rounds = device_count() > 1 ? 10 : 200;
+  Arrays<TypeParam> x(n, count, this->random_), y(n, count, this->random_), sums(n, count, this->random_);
+  Arrays<TypeParam> factor(1, count, this->random_);
+  const std::shared_ptr<TypeParam> ones = to_device(std::vector<TypeParam>(count, 1));
+  const auto pause = [&] {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(this->random_() % 32);
+    while (std::chrono::steady_clock::now() < end) {
+    }
+  };
+  std::array<TypeParam, 2> factor_totals{};
+  for (int round = 0; round < rounds; ++round) {
+    // Each round reverses x, and adds a multiple of it to the sums.
+    f.copy_batched(h, n, x.all(), 1, y.all(), -1, count);
+    pause();
+    f.copy_batched(h, n, y.all(), 1, x.all(), 1, count);
+    for (int w = 0; w < count; ++w) factor(w, 0) = static_cast<float>(round % 7 - 2);
+    factor.upload_again();
+    factor_totals.at(round % 2) += factor(0, 0);
+    if (round % 5 == 0) {
+      f.gemm_batched(h, 'N', 'N', n, 1, 1, 1, x.all(), n, factor.all(), 1, 1, sums.all(), n, count);
+    } else {
+      f.ger_batched(h, n, 1, ones.get(), x.all(), 1, factor.all(), 1, sums.all(), n, count);
+    }
+    // A call that is launched in the ordinary way.
+    if (round % 3 == 0) f.gemm_batched(h, 'N', 'N', n / 2, 2, 1, 0, {}, n, {}, 1, 0, y.all(), n / 2, count);
+    pause();
+  }
+  for (int w = 0; w < count; ++w) {
+    for (int i = 0; i < n; ++i) sums(w, i) += factor_totals[0] * x(w, n - 1 - i) + factor_totals[1] * x(w, i);
+  }
+  EXPECT_TRUE(x.agrees() && sums.agrees());
 }
 
 TYPED_TEST(OmpBlas, EmptyCallsNeedNoArrays) {

@@ -75,6 +75,24 @@ TEST(Dispatch, MemoryOfTheOtherSideIsRefused) {
   set_default_device(0);
 }
 
+TEST(Dispatch, AFaultOnTheGpuIsThrownByItsOwnCall) {
+  if (!BASALT_HAS_CUDA || !is_built_with_offload() || !has_gpu()) GTEST_SKIP();
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto copy_from_null = [] {
+    const std::shared_ptr<double> y = to_device(std::vector{1.0});
+    const std::shared_ptr<double*> members = to_device(std::vector<double*>{y.get(), nullptr});
+    int handle = 0;
+    int call = 0;
+    try {
+      for (; call < 4; ++call)
+        functions<double>().copy_batched(handle, 1, members.get() + call / 3, 1, members.get(), 1, 1);
+    } catch (const std::runtime_error&) {
+      std::_Exit(call);
+    }
+  };
+  EXPECT_EXIT(copy_from_null(), testing::ExitedWithCode(3), "");
+}
+
 // Comes last, since it loads the offload library.
 TEST(Runtimes, AnyCallerCanHaveAnOpenMpQueue) {
   if (std::getenv("BASALT_REQUIRE_OPENMP") == nullptr) GTEST_SKIP() << "no device is promised";

@@ -1,8 +1,6 @@
-// A thread's columns lie far apart, so that in each its neighbours take the entries that follow in memory.
-#include "gpu/blas/jobs.hpp"
-#include "gpu/blas/panel.hpp"
+// Kernels with a thread for an entry or a column.
+#include "gpu/blas/entries.hpp"
 #include "gpu/blas/plans.hpp"
-#include "gpu/blas/results.hpp"
 #include "kernels/blas_general.hpp"
 
 namespace basalt {
@@ -10,8 +8,9 @@ inline namespace BASALT_TARGET {
 namespace gpu {
 namespace {
 
-template <class T, Family Served, int Columns>
-class EntryProduct {
+/// For small members: a thread moves the same entry of several that lie far apart.
+template <class T, int PerThread>
+class MemberCopy {
  public:
   static constexpr int max_threads = 256;
 
@@ -19,92 +18,211 @@ class EntryProduct {
     return jobs(problem).grid(max_threads, max_threads);
   }
 
-  EntryProduct(const BlasCall& call, const Variant& /*variant*/) : call_(call), jobs_(jobs(call.problem)) {}
+  MemberCopy(const BlasCall& call, const Variant& /*variant*/)
+      : from_(call.a), to_(call.c), count_(call.problem.count), jobs_(jobs(call.problem)) {}
 
   BASALT_DEVICE void operator()() const {
     jobs_.for_each(Thread::rank(), max_threads, [&](const Job& job) {
-      const Product<T, Served> product(call_, job.member);
-      const Lines row{job.down, 0, job.down + 1};
-      const Lines columns{job.across, jobs_.across(), product.n()};
-      const Results<T, 1, Columns> out(product, row, [&](int c) { return columns[c]; });
-      std::array<T, Columns> sums{};
-      auto a = panel_of_a<1, terms>(product, row, {0, 1, product.terms()});
-      auto b = panel_of_b<Columns, terms>(product, columns, {0, 1, product.terms()});
-      BASALT_NO_UNROLL
-      for (int first = 0; first < product.terms(); first += terms) {
-        a.load_next();
-        b.load_next();
-        BASALT_UNROLL
-        for (int t = 0; t < terms; ++t) {
-          BASALT_UNROLL
-          for (int c = 0; c < Columns; ++c) sums[c] = plus_product(sums[c], a(0, t), b(c, t));
-        }
-      }
-      out.store([&](int /*r*/, int c) { return sums[c]; });
-    });
-  }
-
- private:
-  static constexpr int terms = Served == Family::RankOne ? 1 : 4;
-
-  static Jobs jobs(const Problem& problem) {
-    return {problem.m, ceil_div(problem.n, Columns), problem.count};
-  }
-
-  BlasCall call_;
-  Jobs jobs_;
-};
-
-/// A vector is taken as a row. In place, the thread of an entry below the diagonal also moves its mirror
-/// image.
-template <class T, bool InPlace>
-class EntryCopy {
- public:
-  static constexpr int max_threads = 256;
-
-  static std::optional<Grid> grid(const Problem& problem, const Variant& /*variant*/) {
-    return jobs(problem).grid(max_threads, max_threads);
-  }
-
-  EntryCopy(const BlasCall& call, const Variant& /*variant*/)
-      : from_(call.problem.n == 1 ? call.a.transposed() : call.a),
-        to_(call.problem.n == 1 ? call.c.transposed() : call.c),
-        length_(static_cast<int>(length(call.problem))),
-        jobs_(jobs(call.problem)) {}
-
-  BASALT_DEVICE void operator()() const {
-    jobs_.for_each(Thread::rank(), max_threads, [&](const Job& job) {
-      const OperandView<T> from = member_of<T>(from_, job.member);
-      const OperandView<T> to = member_of<T>(to_, job.member);
-      const int i = job.down;
-      const Lines columns{job.across, jobs_.across(), InPlace ? i + 1 : length_};
-      std::array<T, per_thread> entries{};
-      std::array<T, per_thread> mirrored{};
+      const Lines members{job.member, static_cast<int>(ceil_div(count_, PerThread)),
+                          static_cast<int>(count_)};
+      const auto entry = [&](const Operand& operand, int index) -> T& {
+        return member_of<T>(operand, members.nearest(index)).stored(job.down, job.across);
+      };
+      std::array<T, PerThread> entries;
       BASALT_UNROLL
-      for (int c = 0; c < per_thread; ++c) {
-        if (columns.has(c)) entries[c] = from.stored(i, columns[c]);
-        if (InPlace && columns.has(c)) mirrored[c] = to.stored(i, columns[c]);
-      }
+      for (int i = 0; i < PerThread; ++i) entries[i] = members.has(i) ? entry(from_, i) : zero<T>();
       BASALT_UNROLL
-      for (int c = 0; c < per_thread; ++c) {
-        if (columns.has(c)) to.stored(i, columns[c]) = conjugate_if(from.conjugate, entries[c]);
-        if (InPlace && columns.has(c)) from.stored(i, columns[c]) = conjugate_if(from.conjugate, mirrored[c]);
+      for (int i = 0; i < PerThread; ++i) {
+        if (members.has(i)) entry(to_, i) = conjugate_if(from_.conjugate, entries[i]);
       }
     });
   }
 
  private:
-  static constexpr int per_thread = 32 / sizeof(T);
-
-  static Index length(const Problem& problem) { return problem.n == 1 ? problem.m : problem.n; }
   static Jobs jobs(const Problem& problem) {
-    return {problem.n == 1 ? 1 : problem.m, ceil_div(length(problem), per_thread), problem.count};
+    return {problem.m, problem.n, ceil_div(problem.count, PerThread)};
   }
 
   Operand from_;
   Operand to_;
-  int length_;
+  Index count_;
   Jobs jobs_;
+};
+
+/// A tiny gemm. A thread fetches one entry of each operand of several members. Those copies need no
+/// registers, so that much more is on its way than in EntryProduct.
+template <class T>
+class GatheredProduct {
+ public:
+  static constexpr int max_threads = 256;
+
+  static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
+    if (std::max({problem.m, problem.n, problem.k}) > largest) return std::nullopt;
+    const GatheredProduct kernel({problem}, variant);
+    return kernel.members_.grid(kernel.teams_ * variant.members, max_threads,
+                                3 * max_threads * variant.members * int{sizeof(T)});
+  }
+
+  GatheredProduct(const BlasCall& call, const Variant& variant)
+      : call_(call),
+        members_(1, 1, call.problem.count),
+        places_(std::max(call.problem.m, call.problem.k), std::max(call.problem.n, call.problem.k), 1),
+        teams_(static_cast<int>(max_threads / std::max(call.problem.m, call.problem.k) /
+                                std::max(call.problem.n, call.problem.k))),
+        per_team_(variant.members) {}
+
+  BASALT_DEVICE void operator()() const {
+    const Job place = places_[Thread::rank()];
+    T* const own = scratch_at<T>(0) + Thread::rank();
+    members_.for_each_run(teams_ * per_team_, [&](int first) {
+      const int end = place.member < teams_ ? std::min(first + teams_ * per_team_, members_.count()) : 0;
+      const auto for_each_member = [&](const auto& function) {
+        T* slots = own;
+        BASALT_NO_UNROLL
+        for (int member = first + place.member; member < end; member += teams_, slots += 3 * max_threads)
+          function(Member(call_, member), place.down, place.across, slots);
+      };
+      for_each_member([&](auto... arguments) { fetch(arguments...); });
+      Thread::commit_copies();
+      Thread::wait_copies<0>();
+      Block::sync();
+      for_each_member([&](auto... arguments) { multiply(arguments...); });
+      if constexpr (!starts_every_block) Block::sync();
+    });
+  }
+
+ private:
+  using Member = Product<T, Family::Plain>;
+
+  static constexpr int largest = 8;
+  static constexpr int of_b = max_threads;
+  static constexpr int of_c = 2 * max_threads;
+
+  static BASALT_DEVICE void fetch(const Member& product, int i, int j, T* slots) {
+    if (i < product.m() && j < product.terms()) Thread::copy_async(slots, &product.a.stored(i, j), true);
+    if (i < product.terms() && j < product.n())
+      Thread::copy_async(slots + of_b, &product.b_transposed.stored(j, i), true);
+    if (i < product.m() && j < product.n())
+      Thread::copy_async(slots + of_c, &product.c.stored(i, j), !is_zero(product.beta));
+  }
+
+  BASALT_DEVICE void multiply(const Member& product, int i, int j, const T* slots) const {
+    if (i >= product.m() || j >= product.n()) return;
+    const T* const row = slots - Index{j} * places_.down();
+    const T* const column = slots + of_b - i;
+    T sum = zero<T>();
+    BASALT_UNROLL
+    for (int term = 0; term < largest; ++term) {
+      if (term >= product.terms()) break;
+      sum = plus_product(sum, conjugate_if(product.a.conjugate, row[Index{term} * places_.down()]),
+                         conjugate_if(product.b_transposed.conjugate, column[term]));
+    }
+    product.c.stored(i, j) = scaled(product.alpha, sum) + scaled(product.beta, slots[of_c]);
+  }
+
+  BlasCall call_;
+  Jobs members_;
+  /// Numbers a block's threads by team, row and column.
+  Jobs places_;
+  int teams_;
+  int per_team_;
+};
+
+/// A tiny gemm of strided members. A thread fetches one entry of each operand of several members. Those
+/// copies need no registers, so that much more is on its way than in EntryProduct.
+template <class T>
+class StridedProduct {
+ public:
+  static constexpr int max_threads = 256;
+
+  static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
+    if (std::max({problem.m, problem.n, problem.k}) > largest) return std::nullopt;
+    if (problem.addressing != Addressing::Strided || problem.per_member_scalars) return std::nullopt;
+    const StridedProduct kernel({problem}, variant);
+    return kernel.members_.grid(kernel.teams_ * per_team, max_threads, per_team * int{per_turn * sizeof(T)});
+  }
+
+  StridedProduct(const BlasCall& call, const Variant& /*variant*/)
+      : call_(call),
+        alpha_(scalar_of<T>(call.alpha, 0)),
+        beta_(scalar_of<T>(call.beta, 0)),
+        members_(1, 1, call.problem.count),
+        places_(std::max(call.problem.m, call.problem.k), std::max(call.problem.n, call.problem.k), 1),
+        teams_(static_cast<int>(max_threads / std::max(call.problem.m, call.problem.k) /
+                                std::max(call.problem.n, call.problem.k))) {}
+
+  BASALT_DEVICE void operator()() const {
+    const Job place = places_[Thread::rank()];
+    const int team = place.member;
+    const int i = place.down;
+    const int j = place.across;
+    const auto k = static_cast<int>(call_.problem.k);
+    const bool has_row = i < static_cast<int>(call_.problem.m);
+    const bool has_column = j < static_cast<int>(call_.problem.n);
+    T* const slots = scratch_at<T>(0) + Thread::rank();
+    members_.for_each_run(teams_ * per_team, [&](int first) {
+      const int left = team < teams_ ? members_.count() - first - team : 0;
+      const auto for_each_entry = [&](const Operand& operand, const auto& function) {
+        const Index stride = operand.members.stride();
+        T* entry = static_cast<T*>(const_cast<void*>(operand.members.base())) + (first + team) * stride +
+                   Index{i} * static_cast<int>(operand.row_step) +
+                   Index{j} * static_cast<int>(operand.column_step);
+        BASALT_UNROLL
+        for (int turn = 0; turn < per_team; ++turn, entry += teams_ * stride) {
+          BASALT_ASSUME_GLOBAL(entry);
+          function(turn, entry, turn * teams_ < left);
+        }
+      };
+      const auto fetch = [&](const Operand& operand, T* to, bool wanted) {
+        for_each_entry(operand, [&](int turn, const T* entry, bool exists) {
+          Thread::copy_async(to + turn * per_turn, entry, wanted && exists);
+        });
+      };
+      fetch(call_.a, slots, has_row && j < k);
+      fetch(call_.b, slots + of_b, has_column && i < k);
+      fetch(call_.c, slots + of_c, has_row && has_column && !is_zero(beta_));
+      Thread::commit_copies();
+      Thread::wait_copies<0>();
+      Block::sync();
+      if (has_row && has_column && left > 0) {
+        const std::array<T, per_team> sums = multiply(slots - Index{j} * places_.down(), slots + of_b - i, k);
+        for_each_entry(call_.c, [&](int turn, T* entry, bool exists) {
+          if (exists) *entry = scaled(alpha_, sums[turn]) + scaled(beta_, slots[of_c + turn * per_turn]);
+        });
+      }
+      if constexpr (!starts_every_block) Block::sync();
+    });
+  }
+
+ private:
+  static constexpr int largest = 8;
+  static constexpr int per_team = 4;
+  /// The scratch holds slots for A, B and C in each of a team's turns.
+  static constexpr int of_b = max_threads;
+  static constexpr int of_c = 2 * max_threads;
+  static constexpr Index per_turn = Index{3} * max_threads;
+
+  [[nodiscard]] BASALT_DEVICE std::array<T, per_team> multiply(const T* row, const T* column,
+                                                               int terms) const {
+    std::array<T, per_team> sums{};
+    BASALT_NO_UNROLL
+    for (int term = 0; term < terms; ++term, row += places_.down(), ++column) {
+      BASALT_UNROLL
+      for (int turn = 0; turn < per_team; ++turn) {
+        sums[turn] = plus_product(sums[turn], conjugate_if(call_.a.conjugate, row[turn * per_turn]),
+                                  conjugate_if(call_.b.conjugate, column[turn * per_turn]));
+      }
+    }
+    return sums;
+  }
+
+  BlasCall call_;
+  T alpha_;
+  T beta_;
+  Jobs members_;
+  /// Numbers a block's threads by team, row and column.
+  Jobs places_;
+  int teams_;
 };
 
 template <class T>
@@ -155,9 +273,21 @@ std::optional<BlasPlan> plan_entry_product(const Problem& problem, const Variant
 }
 
 std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& variant) {
+  const bool is_in_place = problem.routine == Routine::TransposeInPlace;
+  return with_value(problem.precision, [&]<class T>() -> std::optional<BlasPlan> {
+    if (variant.members == 0) {
+      return is_in_place ? plan_kernel<EntryCopy<T, true>>(problem, variant)
+                         : plan_kernel<EntryCopy<T, false>>(problem, variant);
+    }
+    if (is_in_place || problem.count >= Index{1} << 30) return std::nullopt;
+    return plan_kernel<MemberCopy<T, 4>>(problem, variant);
+  });
+}
+
+std::optional<BlasPlan> plan_gathered_product(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision, [&]<class T>() {
-    return problem.routine == Routine::TransposeInPlace ? plan_kernel<EntryCopy<T, true>>(problem, variant)
-                                                        : plan_kernel<EntryCopy<T, false>>(problem, variant);
+    return variant.members == 0 ? plan_kernel<StridedProduct<T>>(problem, variant)
+                                : plan_kernel<GatheredProduct<T>>(problem, variant);
   });
 }
 

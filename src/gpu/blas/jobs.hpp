@@ -75,12 +75,26 @@ class Jobs {
     }
   }
 
+  /// The same for a kernel with `run_block(block)`, which a grid of any size can then stand in for.
+  template <class Kernel>
+  BASALT_DEVICE void for_each_block(int per_block, const Kernel& kernel) const {
+    auto block = static_cast<int>(Thread::block());
+    for_each_run(per_block, [&](int /*first*/) {
+      kernel.run_block(block);
+      block += static_cast<int>(Thread::blocks());
+    });
+  }
+
+  /// Calls `function(job)` if there is a job of this number.
+  template <class Function>
+  BASALT_DEVICE void with_job(int number, const Function& function) const {
+    if (number < count_) function((*this)[number]);
+  }
+
   /// Calls `function(job)` for each job of a team: a thread, a warp or a block.
   template <class Function>
   BASALT_DEVICE void for_each(int team, int teams_per_block, const Function& function) const {
-    for_each_run(teams_per_block, [&](int first) {
-      if (first + team < count_) function((*this)[first + team]);
-    });
+    for_each_run(teams_per_block, [&](int first) { with_job(first + team, function); });
   }
 
  private:

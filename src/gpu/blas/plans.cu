@@ -28,6 +28,8 @@ std::optional<BlasPlan> plan_product(const Problem& problem, const Variant& vari
     if (problem.routine == Routine::Gemv) return std::nullopt;
   }
   if (variant.kernel == "entry") return plan_entry_product(problem, variant);
+  if (variant.kernel == "gathered" && problem.routine == Routine::Gemm)
+    return plan_gathered_product(problem, variant);
   if (is_rank_one(problem.routine)) return std::nullopt;
   if (variant.kernel == "tile") return plan_warp_product(problem, variant);
   if (variant.kernel == "staged") return plan_block_product(problem, variant);
@@ -52,7 +54,8 @@ void list_blas_variants(std::vector<Variant>& all) {
   }
   for (const int block : {32, 64, 128}) all.push_back({.kernel = "halves", .block = block});
   all.push_back({.kernel = "column"});
-  all.push_back({.kernel = "move"});
+  for (const int members : {0, 4}) all.push_back({.kernel = "move", .members = members});
+  for (const int members : {0, 4}) all.push_back({.kernel = "gathered", .members = members});
   for (const int threads : {128, 256}) all.push_back({.kernel = "turn", .threads = threads, .block = 32});
   for (const int threads : {256, 512}) all.push_back({.kernel = "turn", .threads = threads, .block = 64});
   all.push_back({.kernel = "general"});

@@ -23,9 +23,13 @@ std::optional<BlasPlan> plan_blas(const Problem& problem, const Variant& variant
 /// A block a tile of C, in place in global memory. Takes any call.
 std::optional<BlasPlan> plan_blas_general(const Problem& problem, const Variant& variant);
 
-/// A thread for `block` entries of a row of C. For tiny products, rank-one updates and copies.
+/// A thread for `block` entries of a row of C. For tiny products, rank-one updates and copies. A copy with
+/// `members` gives a thread one entry of so many members instead.
 std::optional<BlasPlan> plan_entry_product(const Problem& problem, const Variant& variant);
 std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& variant);
+
+/// gemm up to order 8, through shared memory. A thread has an entry of C in each of `members` members.
+std::optional<BlasPlan> plan_gathered_product(const Problem& problem, const Variant& variant);
 
 /// Products with one column. Threads share each sum, at most `block` terms each, in `rows` rows at once.
 std::optional<BlasPlan> plan_sliced_product(const Problem& problem, const Variant& variant);

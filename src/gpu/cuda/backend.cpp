@@ -6,6 +6,8 @@
 #include "core/undying.hpp"
 #include "gpu/cuda/cublas.hpp"
 #include "gpu/cuda/on_device.hpp"
+#include "gpu/cuda/resident.hpp"
+#include "gpu/cuda/waiting_queue.hpp"
 #include "gpu/cuda_devices.hpp"
 #include "gpu/kernels.hpp"
 #include "tuning/store.hpp"
@@ -31,7 +33,7 @@ bool has_kernels_for(int device) {
          BASALT_OLDEST_CUDA_ARCHITECTURE;
 }
 
-class CudaBackend final : public Backend {
+class CudaBackend : public Backend {
  public:
   CudaBackend(void* stream, int device)
       : stream_{stream, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
@@ -114,9 +116,10 @@ class CudaBackend final : public Backend {
 
   void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
 
- private:
+ protected:
   [[nodiscard]] cudaStream_t handle() const { return static_cast<cudaStream_t>(stream_.handle); }
 
+ private:
   Stream stream_;
   int device_;
   bool reads_pageable_memory_;
@@ -124,6 +127,39 @@ class CudaBackend final : public Backend {
   Workspace workspace_{*this};
   Workspace exchange_{*this};
 };
+
+using OwnStream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+
+/// Its BLAS calls return when done.
+class WaitingBackend final : public CudaBackend {
+ public:
+  WaitingBackend(OwnStream stream, int device)
+      : CudaBackend(stream.get(), device),
+        own_stream_(std::move(stream)),
+        resident_(handle(), attribute(cudaDevAttrMultiProcessorCount, device)) {}
+
+  using CudaBackend::run;
+
+  void run(const BlasCall& call, const Variant& variant) override {
+    if (resident_.run(call, variant)) return;
+    resident_.dismiss();
+    CudaBackend::run(call, variant);
+    // LLVM's runtime sets the GPU to put waiting threads to sleep, which takes longer than most calls.
+    while (!has_finished(handle())) {
+    }
+  }
+
+ private:
+  OwnStream own_stream_;
+  ResidentKernel resident_;
+};
+
+void require_kernels_for(int device) {
+  if (has_kernels_for(device)) return;
+  throw Error(Error::Kind::Unavailable,
+              fmt::format("Queue::cuda: this build has no kernels for {}; add it to CMAKE_CUDA_ARCHITECTURES",
+                          describe(device).architecture));
+}
 
 }  // namespace
 
@@ -146,13 +182,16 @@ Queue Queue::cuda(void* stream, int device) {
   if (device == current_device) check_cuda(cudaGetDevice(&device), "find the current device");
   if (device < 0 || device >= count)
     refuse("Queue::cuda", "device", device, fmt::format("be from 0 to {}", count - 1));
-  if (!has_kernels_for(device)) {
-    throw Error(
-        Error::Kind::Unavailable,
-        fmt::format("Queue::cuda: this build has no kernels for {}; add it to CMAKE_CUDA_ARCHITECTURES",
-                    describe(device).architecture));
-  }
+  require_kernels_for(device);
   return tuning::tuned_queue(std::make_shared<CudaBackend>(stream, device), DeviceKind::Cuda, device);
+}
+
+Queue waiting_cuda_queue(int device) {
+  require_kernels_for(device);
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return tuning::tuned_queue(std::make_shared<WaitingBackend>(OwnStream(stream, cudaStreamDestroy), device),
+                             DeviceKind::Cuda, device);
 }
 
 }  // namespace basalt
