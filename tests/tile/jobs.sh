@@ -2,6 +2,7 @@
 # Usage: jobs.sh RANK_TESTS BASALT
 # What can only be seen from outside an MPI job: how it ends, and what it prints.
 set -euo pipefail
+export GTEST_COLOR=no
 tests=$1 basalt=$2
 on_ranks=$(dirname "$(realpath "$0")")/on_ranks.sh
 folder=$(mktemp -d)

@@ -4,6 +4,7 @@
 #include <basalt/queue.hpp>
 #include <basalt/tile/view.hpp>
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Profile {
     int device = 0;
     /// What StarPU copied into the memory that it works in, which it may share with others.
     Index bytes_in = 0;
+    /// Of a GPU: its memory, and the bytes a second that reach it from the host.
+    Index memory_bytes = 0;
+    double link_speed = 0;
   };
 
   struct Task {
@@ -57,5 +61,7 @@ BASALT_API std::string to_table(const Profile& profile);
 BASALT_API std::string to_timeline(const Profile& profile);
 /// In Graphviz's language.
 BASALT_API std::string to_graph(const Profile& profile);
+/// The file that RuntimeOptions::model names.
+BASALT_API std::string to_model(std::span<const Profile> profiles);
 
 }  // namespace basalt::tile

@@ -44,6 +44,9 @@ struct RuntimeOptions {
   /// These two go together: the tiles of owned matrices beyond so many MiB wait in a file in the folder.
   std::optional<int> host_mebibytes{};
   std::optional<std::string> scratch_folder{};
+  /// A file from `to_model`, whose times then guide the scheduler. A simulation also takes its machine from
+  /// it.
+  std::optional<std::string> model{};
 };
 
 /// Of one rank, since its runtime started.

@@ -7,7 +7,7 @@
 #include "core/misuse.hpp"
 #include "cpu/host.hpp"
 #include "tile/runtime/engine.hpp"
-#include "tile/runtime/settings.hpp"
+#include "tile/runtime/platform.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -39,7 +39,7 @@ void Engine::check_matrix(std::string_view routine, const Matrix<>& matrix, bool
     storage.join(rank(), machine().ranks);
     if (more_checks) more_checks();
     if (storage.home() && !matrix.empty()) check_array(routine, storage, writes);
-    if (storage.home() || !storage.is_untouched()) return;
+    if (storage.home() || !storage.is_untouched() || platform::is_simulated()) return;
     const Index share = storage.bytes() / machine().ranks;
     has_disk() ? starpu_.disk()->check_room(share) : check_memory(share);
   };

@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "tile/runtime/platform.hpp"
+
 namespace basalt::tile {
 namespace {
 
@@ -20,7 +22,7 @@ Index this_thread() {
 
 void Bout::await_room() {
   std::unique_lock lock(mutex_);
-  if (pending_ >= most_pending) has_drained_.wait(lock, [&] { return pending_ <= room_again; });
+  if (pending_ >= most_pending) platform::await(has_drained_, lock, [&] { return pending_ <= room_again; });
 }
 
 Ticket Bout::issue() {
@@ -47,7 +49,7 @@ void Bout::retire(Ticket ticket, const std::exception_ptr& thrown) {
 
 void Bout::await_tasks() {
   std::unique_lock lock(mutex_);
-  has_drained_.wait(lock, [&] { return pending_ == 0; });
+  platform::await(has_drained_, lock, [&] { return pending_ == 0; });
 }
 
 bool Bout::has_tasks() {

@@ -9,6 +9,7 @@
 
 #include "tile/runtime/gpu.hpp"
 #include "tile/runtime/launcher.hpp"
+#include "tile/runtime/platform.hpp"
 #include "tile/runtime/wire.hpp"
 
 namespace basalt::tile {
@@ -102,7 +103,7 @@ Machine current_machine() { return Engine::current()->machine(); }
 
 bool has_more_than_local_memory() {
   const std::shared_ptr<Engine> engine = Engine::find();
-  return engine && (engine->cluster() != nullptr || engine->has_disk());
+  return platform::is_simulated() || (engine && (engine->cluster() != nullptr || engine->has_disk()));
 }
 
 Engine::Engine(const RuntimeOptions& options)

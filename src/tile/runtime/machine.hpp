@@ -21,7 +21,7 @@ struct Machine {
 
 /// Throws if there is no Runtime.
 Machine current_machine();
-/// Whether a Runtime has other ranks or a disk.
+/// Whether a Runtime has other ranks or a disk, or is simulated.
 bool has_more_than_local_memory();
 
 }  // namespace basalt::tile

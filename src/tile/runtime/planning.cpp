@@ -16,11 +16,27 @@ struct Rates {
 
 constexpr Rates of_core{.flops = 4e10, .bytes = 8e9, .latency = 3e-6};
 
-double seconds_on(DeviceKind kind, const Rates& rates, const detail::Submission& submission,
-                  const Load& load) {
-  if (submission.seconds != nullptr) return std::max(0.0, submission.seconds(load.shapes, kind));
-  const bool is_single = load.element == Element::S || load.element == Element::C;
-  return rates.latency + std::max(load.bytes / rates.bytes, load.flops / (is_single ? 2 : 1) / rates.flops);
+double estimate(const Rates& rates, Shapes shapes, Element element, double flops) {
+  double bytes = 0;
+  for (const Shape& shape : shapes)
+    bytes += static_cast<double>(shape.rows) * static_cast<double>(shape.columns) *
+             static_cast<double>(bytes_of(element));
+  const bool is_single = element == Element::S || element == Element::C;
+  return rates.latency + std::max(bytes / rates.bytes, flops / (is_single ? 2 : 1) / rates.flops);
+}
+
+/// Never 0, which StarPU takes for unknown.
+double seconds_on(DeviceKind kind, const Rates& rates, const detail::Submission& submission, const Load& load,
+                  const Model* model) {
+  const auto guess = [&](Shapes shapes, double flops) {
+    return std::max(1e-9, submission.seconds != nullptr ? submission.seconds(shapes, kind)
+                                                        : estimate(rates, shapes, load.element, flops));
+  };
+  const double guessed = guess(load.shapes, load.flops);
+  const Model::Sample* const sample =
+      model == nullptr ? nullptr : model->nearest({submission.name, load.element, kind}, load.shapes);
+  return sample == nullptr ? guessed
+                           : std::max(1e-9, sample->seconds * guessed / guess(sample->shapes, sample->flops));
 }
 
 }  // namespace
@@ -30,8 +46,6 @@ Load load_of(const detail::Submission& submission) {
   for (const detail::Operand& operand : submission.operands) {
     const Matrix<>& matrix = operand.matrix;
     load.shapes.push_back({matrix.rows(), matrix.columns()});
-    load.bytes += static_cast<double>(matrix.rows() * matrix.columns()) *
-                  static_cast<double>(bytes_of(matrix.element()));
     if (load.element == Element::Int32) load.element = matrix.element();
   }
   if (submission.flops != nullptr)
@@ -40,7 +54,7 @@ Load load_of(const detail::Submission& submission) {
 }
 
 void plan(Job& job, const detail::Submission& submission, const Load& load, const Machine& machine,
-          double gpu_speed) {
+          double gpu_speed, const Model* model) {
   if (load.allocated_bytes > machine.host_task_bytes) {
     throw Error(Error::Kind::OutOfMemory,
                 fmt::format("{}: its tiles take {} bytes, but host_mebibytes leaves each worker only {}",
@@ -48,7 +62,7 @@ void plan(Job& job, const detail::Submission& submission, const Load& load, cons
   }
   Placement& placement = job.placement;
   job.flops = load.flops;
-  job.cpu_seconds = seconds_on(DeviceKind::Cpu, of_core, submission, load);
+  job.cpu_seconds = seconds_on(DeviceKind::Cpu, of_core, submission, load, model);
   placement.on_cpu = submission.has_cpu_body;
   placement.on_gpu =
       submission.has_cuda_body && machine.gpus > 0 && load.travelling_bytes <= machine.gpu_task_bytes;
@@ -59,8 +73,8 @@ void plan(Job& job, const detail::Submission& submission, const Load& load, cons
                     machine.gpus == 0 ? "the runtime has no GPU" : "its tiles are too large for the GPU"));
   }
   if (!placement.on_gpu) return;
-  job.gpu_seconds =
-      seconds_on(DeviceKind::Cuda, {.flops = gpu_speed, .bytes = 2e12, .latency = 1e-5}, submission, load);
+  job.gpu_seconds = seconds_on(DeviceKind::Cuda, {.flops = gpu_speed, .bytes = 2e12, .latency = 1e-5},
+                               submission, load, model);
   for (const detail::Operand& operand : submission.operands) {
     const std::optional<int> home = operand.matrix.storage()->gpu();
     if (home && (!placement.device || operand.access != Access::Read)) placement.device = home;

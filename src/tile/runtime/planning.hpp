@@ -1,7 +1,8 @@
-// How long a task will take, and where it may run. The model needs no calibration, so the first run is
-// scheduled as well as any.
+// How long a task will take, and where it may run. That needs no calibration, so the first run is scheduled
+// as well as any.
 #pragma once
 
+#include "tile/model.hpp"
 #include "tile/runtime/job.hpp"
 #include "tile/runtime/machine.hpp"
 
@@ -13,7 +14,6 @@ struct Load {
   Element element = Element::Int32;
   /// Operations on real numbers.
   double flops = 0;
-  double bytes = 0;
   /// Of the tiles that do not live on a GPU, and of those that are in no caller's array.
   std::size_t travelling_bytes = 0;
   std::size_t allocated_bytes = 0;
@@ -21,8 +21,8 @@ struct Load {
 
 /// All but the bytes of tiles.
 Load load_of(const detail::Submission& submission);
-/// Fills in the job's times and placement.
+/// Fills in the job's times and placement. `model` may be null.
 void plan(Job& job, const detail::Submission& submission, const Load& load, const Machine& machine,
-          double gpu_speed);
+          double gpu_speed, const Model* model);
 
 }  // namespace basalt::tile

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "tile/runtime/gpu.hpp"
 #include "tile/runtime/wire.hpp"
 
 namespace basalt::tile {
@@ -92,8 +93,11 @@ void Recorder::add_workers_and_links(int rank, const std::deque<StarpuWorker>& w
       own_.profile.links.push_back({fmt::format("rank {}", rank), fmt::format("rank {}", peer), bytes});
   }
   for (const StarpuWorker& worker : workers) {
-    own_.profile.workers.push_back({rank, worker.kind(), worker.device(),
-                                    bytes_into_node[starpu_worker_get_memory_node(worker.number())]});
+    const unsigned node = starpu_worker_get_memory_node(worker.number());
+    const bool is_gpu = worker.kind() == DeviceKind::Cuda && worker.is_usable();
+    own_.profile.workers.push_back({rank, worker.kind(), worker.device(), bytes_into_node[node],
+                                    is_gpu ? static_cast<Index>(gpu::memory_of(worker.device())) : 0,
+                                    is_gpu ? 1e6 * starpu_transfer_bandwidth(STARPU_MAIN_RAM, node) : 0});
   }
 }
 

@@ -15,11 +15,12 @@
 
 #include "core/misuse.hpp"
 #include "tile/runtime/gpu.hpp"
+#include "tile/runtime/platform.hpp"
 
 namespace basalt::tile {
 namespace {
 
-#ifdef STARPU_USE_CUDA
+#if defined(STARPU_USE_CUDA) || defined(STARPU_SIMGRID)
 constexpr int most_gpus = STARPU_MAXCUDADEVS;
 #else
 constexpr int most_gpus = 0;
@@ -129,7 +130,7 @@ void choose(Settings& settings, const RuntimeOptions& options, const Allotment& 
   if (home == nullptr || access(home, W_OK) != 0)
     settings.prefer("STARPU_HOME",
                     std::filesystem::temp_directory_path() / fmt::format("basalt-{}", getuid()));
-  if (most_gpus == 0) return;
+  if (most_gpus == 0 || platform::is_simulated()) return;
   calibrate_apart();
   settings.force("STARPU_BUS_CALIBRATE", std::optional(0));
 }

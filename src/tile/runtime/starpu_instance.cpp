@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "tile/runtime/settings.hpp"
+#include "tile/runtime/platform.hpp"
 
 namespace basalt::tile {
 namespace {
@@ -23,13 +23,14 @@ unsigned give_way(void* /*unused*/) {
 
 void refuse_options(const RuntimeOptions& options) {
   if (options.cpu_workers || options.gpus || options.scheduler || options.gpu_mebibytes ||
-      options.first_gpu || options.network || options.host_mebibytes || options.scratch_folder)
+      options.first_gpu || options.network || options.host_mebibytes || options.scratch_folder ||
+      options.model)
     throw Error(Error::Kind::BadArgument, "Runtime: StarPU is running already, so it takes no options",
                 "options");
 }
 
 StarpuInstance::StarpuInstance(const RuntimeOptions& options, const Cluster* cluster)
-    : is_joined_(starpu_is_initialized() != 0) {
+    : is_joined_(!platform::is_simulated() && starpu_is_initialized() != 0) {
   try {
     if (cluster == nullptr) {
       start(options, {});
@@ -55,12 +56,11 @@ StarpuInstance::StarpuInstance(const RuntimeOptions& options, const Cluster* clu
 }
 
 void StarpuInstance::start(const RuntimeOptions& options, const Allotment& allotment) {
+  if (is_joined_) refuse_options(options);
+  if (options.model) model_ = std::make_unique<Model>(Model::read(*options.model));
   Settings settings;
-  if (is_joined_) {
-    refuse_options(options);
-  } else {
-    choose(settings, options, allotment);
-  }
+  const std::shared_ptr<void> description = platform::describe(settings, options, model_.get());
+  if (!is_joined_) choose(settings, options, allotment);
   if (options.scratch_folder)
     disk_ = std::make_unique<ScratchDisk>(*options.scratch_folder, Index{*options.host_mebibytes} << 20);
   // StarPU counts its users, and stops with the last.

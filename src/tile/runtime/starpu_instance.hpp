@@ -2,6 +2,7 @@
 
 #include <basalt/tile/runtime.hpp>
 
+#include "tile/model.hpp"
 #include "tile/runtime/allotment.hpp"
 #include "tile/runtime/scratch_disk.hpp"
 
@@ -19,7 +20,8 @@ class StarpuInstance {
   void stop();
 
   [[nodiscard]] bool is_joined() const { return is_joined_; }
-  /// Null if there is none.
+  /// Each is null if there is none.
+  [[nodiscard]] const Model* model() const { return model_.get(); }
   [[nodiscard]] ScratchDisk* disk() const { return disk_.get(); }
 
   /// Idle workers spin, so they sleep between bouts of work, unless they are the caller's.
@@ -28,6 +30,7 @@ class StarpuInstance {
  private:
   void start(const RuntimeOptions& options, const Allotment& allotment);
 
+  std::unique_ptr<Model> model_;
   std::unique_ptr<ScratchDisk> disk_;
   /// Set while tiles can travel.
   Network* network_ = nullptr;

@@ -168,7 +168,7 @@ void Engine::launch(Bout& bout, Ticket ticket, detail::Submission& submission, s
     load.travelling_bytes += travelling_bytes_of(storage, tile);
     if (!storage.home()) load.allocated_bytes += storage.bytes_of_tile(piece.tile);
   }
-  plan(job, submission, load, machine_, gpu_speed_);
+  plan(job, submission, load, machine_, gpu_speed_, starpu_.model());
   if (!job.placement.on_cpu && !job.has_own_worker) send_ahead(arriving, options.priority);
   Parties parties{workers_, bout, ticket, counters_, {}};
   if (recorder_ && &bout == &shared_bout_) {
