@@ -6,9 +6,11 @@ set(BASALT_OFFLOAD AUTO CACHE STRING "Build the OpenMP offload back end: AUTO, O
 set(BASALT_TILE AUTO CACHE STRING "Build the tile library, which needs StarPU: AUTO, ON or OFF")
 set(BASALT_MPI AUTO CACHE STRING "Build tiles across ranks, which needs StarPU-MPI: AUTO, ON or OFF")
 set(BASALT_SIMULATED_STARPU "" CACHE PATH "The prefix of a StarPU for SimGrid, to build the simulated tile library with")
+set(BASALT_SUNDIALS AUTO CACHE STRING "Build the SUNDIALS solver: AUTO, ON or OFF")
 set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and one size class of each schedule")
 set(BASALT_TUNING_TABLES "" CACHE STRING "Tuning files to build into the library")
 option(BASALT_CBLAS "Use the system's CBLAS for large products, if there is one" ON)
+option(BASALT_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(BASALT_PROGRAMS "Build the command line, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BASALT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
@@ -51,6 +53,10 @@ if(BASALT_PROGRAMS)
   add_subdirectory(bench)
   add_subdirectory(cli)
   add_subdirectory(examples)
+endif()
+
+if(BASALT_PYTHON)
+  add_subdirectory(python)
 endif()
 
 include(cmake/IsolateTests.cmake)

@@ -5,7 +5,8 @@ cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
 build_packages=(ninja-build ccache libfmt-dev
   libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev libstarpu-dev libopenmpi-dev pkgconf)
-test_packages=(libgtest-dev libboost-context-dev libscalapack-openmpi-dev qemu-user)
+test_packages=(libgtest-dev libboost-context-dev libscalapack-openmpi-dev qemu-user
+  libsundials-dev gfortran git dpkg-dev file)
 # shellcheck disable=SC2034  # for the scripts that source this one
 offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 
@@ -43,6 +44,26 @@ install_packages() {
     exit 1
   fi
 }
+
+# Makes build/python, with the tools of pyproject.toml. PyTorch comes from conda-forge, if there is micromamba: on
+# PyPI it needs gigabytes of CUDA. Without it, its tests skip.
+install_python() {
+  if [[ -n ${BASALT_NO_INSTALL:-} ]]; then return; fi
+  if [[ ! -x build/python/bin/python ]]; then
+    if command -v micromamba >/dev/null; then
+      micromamba create --quiet --yes --prefix "$PWD/build/python" --channel conda-forge \
+        python=3.12 'pytorch=*=cpu_generic*' pip
+    else
+      install_packages python3-dev python3-venv
+      python3 -m venv --upgrade-deps build/python
+    fi
+  fi
+  if cmp --silent pyproject.toml build/python/pyproject.toml; then return; fi
+  build/python/bin/python -m pip install --quiet --no-compile --root-user-action=ignore --group dev
+  cp pyproject.toml build/python
+}
+# shellcheck disable=SC2034
+python=$PWD/build/python/bin/python
 
 # One job a core, as far as memory allows 2 GiB for each.
 job_count() {
