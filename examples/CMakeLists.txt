@@ -12,4 +12,9 @@ if(BASALT_HAS_TILE)
   target_link_libraries(basalt-gaussian-process PRIVATE basalt::tile basalt_warnings fmt::fmt)
 endif()
 
+if(TARGET basalt_sundials)
+  add_executable(basalt-stiff-cells stiff_cells.cpp)
+  target_link_libraries(basalt-stiff-cells PRIVATE basalt_cvode basalt_warnings fmt::fmt)
+endif()
+
 add_subdirectory(delayed_update)

@@ -15,9 +15,11 @@ set_target_properties(basalt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${P
 
 add_subdirectory(c_api)
 add_subdirectory(cpu)
+add_subdirectory(fortran)
 add_subdirectory(gpu)
 add_subdirectory(ompblas)
 add_subdirectory(openmp)
+add_subdirectory(sundials)
 add_subdirectory(tuning)
 if(BASALT_HAS_TILE)
   add_subdirectory(tile)

@@ -1,0 +1,12 @@
+# In a project that has enabled Fortran, makes basalt::fortran from the module's source.
+function(basalt_add_fortran_module source)
+  if(NOT CMAKE_Fortran_COMPILER_LOADED OR TARGET basalt_fortran)
+    return()
+  endif()
+  add_library(basalt_fortran STATIC EXCLUDE_FROM_ALL ${source})
+  add_library(basalt::fortran ALIAS basalt_fortran)
+  set(modules ${CMAKE_CURRENT_BINARY_DIR}/basalt-modules)
+  set_target_properties(basalt_fortran PROPERTIES Fortran_MODULE_DIRECTORY ${modules} POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(basalt_fortran INTERFACE ${modules})
+  target_link_libraries(basalt_fortran PUBLIC basalt::basalt)
+endfunction()
