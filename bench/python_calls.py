@@ -189,11 +189,11 @@ def main() -> None:
     sys.stdout.write("function,n,count,us,c_us,peer_us\n")
     report(dense_cases(machine, 4, 1), 4, 1)
     report(band_cases(machine, 1, 1, 4, 1), 4, 1)
-    for n in 4, 8, 16, 32, 64, 128:
-        report(dense_cases(machine, n, entries // n**2), n, entries // n**2)
     for kl, ku, n in (1, 1, 128), (2, 3, 512), (10, 7, 256):
         count = 2 * entries // ((kl + ku + 1) * n)
         report(band_cases(machine, kl, ku, n, count), n, count)
+    for n in 128, 64, 32, 16, 8, 4:
+        report(dense_cases(machine, n, entries // n**2), n, entries // n**2)
 
 
 if __name__ == "__main__":

@@ -191,17 +191,13 @@ void Call::run(Index count, Index member_bytes, const Scratch& scratch, const Wo
   });
 }
 
-void Call::check_finite(const Share& share, bool is_b, const Operand& a, const Region& region) {
-  if (checks_finite_) share.inspect(a, region, flags_ + (is_b ? OfB : OfA));
-}
-
 void Call::finish() {
   const bool reports = flags_ != nullptr && !returns_info_;
   if (reports || (place_ && is_immutable_)) {
     const Index count = info_ ? product(info_->batch) : 0;
     const Work collect = [&](const Share& share) {
       if (reports && count > 0)
-        share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {}, flags_ + OfInfo);
+        share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {flags_ + OfInfo});
       if (!place_) return;
       if (reports) copy(share.queue, flags_, host_flags_.data(), Flags);
       share.queue.sync();

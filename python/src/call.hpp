@@ -46,8 +46,11 @@ class Call {
 
   /// Runs `work` without the GIL. `member_bytes` is what it touches of a member outside the scratch.
   void run(Index count, Index member_bytes, const Scratch& scratch, const Work& work);
-  /// Within `work`: has `finish` refuse a region that is not finite, if the caller wants that.
-  void check_finite(const Share& share, bool is_b, const Operand& a, const Region& region = {});
+  /// For use within `work`. These have `finish` refuse an input that is not finite, if the caller wants that.
+  [[nodiscard]] Inspection of_a(const Region& region = {}) const {
+    return {checks_finite_ ? flags_ + OfA : nullptr, region};
+  }
+  [[nodiscard]] Inspection of_b() const { return {checks_finite_ ? flags_ + OfB : nullptr}; }
 
   /// The array as the caller gets it.
   nb::object deliver(const Array& array);

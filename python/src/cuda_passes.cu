@@ -39,11 +39,14 @@ struct Copy {
   Operand from;
   Operand to;
   Changes changes;
+  Inspection inspection;
 
   __device__ void operator()(Index k, Index i, Index j) const {
     Whole<T> entry{};
     if (changes.region.contains(i, j)) {
       entry = entry_at<T>(from, k, i, j);
+      if (inspection.flag != nullptr && entry.value.is_bad() && inspection.region.contains(i, j))
+        *inspection.flag = 1;
       entry.value = entry.value.changed(changes);
     } else if (changes.keeps_rest) {
       return;
@@ -98,15 +101,16 @@ void launch(Stream stream, const Operand& a, const Function& function) {
 
 }  // namespace
 
-void copy(Stream stream, const Operand& from, const Operand& to, const Changes& changes) {
-  with_numbers(to.entry, [&]<class T>(T) { launch(stream, to, Copy<T>{from, to, changes}); });
+void copy(Stream stream, const Operand& from, const Operand& to, const Changes& changes,
+          const Inspection& inspection) {
+  with_numbers(to.entry, [&]<class T>(T) { launch(stream, to, Copy<T>{from, to, changes, inspection}); });
 }
 
-void flag_bad_entry(Stream stream, const Operand& a, const Region& region, Flag* flag) {
+void inspect(Stream stream, const Operand& a, const Inspection& inspection) {
   const bool is_transposed = !a.is_column_major();
   const Operand in_order = is_transposed ? a.transposed() : a;
   with_numbers(a.entry, [&]<class T>(T) {
-    launch(stream, in_order, Inspect<T>{in_order, region, is_transposed, flag});
+    launch(stream, in_order, Inspect<T>{in_order, inspection.region, is_transposed, inspection.flag});
   });
 }
 

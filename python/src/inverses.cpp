@@ -13,9 +13,8 @@ nb::object inv(Call& call, nb::handle a_object, bool overwrite_a) {
   const Operand x = result.over(given.batch);
   const Operand info = call.info(given.batch, Failure::Singular, "a");
   call.run(a.count, 2 * a.member_bytes(), {}, [&](const Share& share) {
-    call.check_finite(share, false, share(a));
     const bool copies = !a.is_column_major();
-    if (copies) share.copy(share(a), share(x));
+    copies ? share.copy(share(a), share(x), {}, call.of_a()) : share.inspect(share(a), call.of_a());
     with_scalar_of(x, [&]<class T> {
       inverse<T>(share.queue, share(copies ? x : a).matrices<T>(), share(x).matrices<T>(),
                  infos(share(info)));

@@ -62,8 +62,7 @@ nb::object qr(Call& call, nb::handle a_object, QrMode mode, bool overwrite_a) {
   const Slot tau_slot = scratch.add(a.entry, k, 1);
   call.run(a.count, a.member_bytes() + q.member_bytes() + r.member_bytes(), scratch, [&](const Share& share) {
     const Operand tau = scalars ? share(kept_tau) : share(tau_slot);
-    call.check_finite(share, false, share(a));
-    share.copy(share(a), share(work));
+    share.copy(share(a), share(work), {}, call.of_a());
     call.engine().reflect(share.queue, share(work), tau);
     if (!factors_in_first) share.copy(share(work).block(0, m, k), share(q));
     share.copy(share(work).block(0, inner, n), share(r), {.region = Region::upper()});
@@ -110,10 +109,8 @@ nb::object lstsq(Call& call, nb::handle a_object, nb::handle b_object) {
   const Slot info_slot = scratch.add(Entry::Int32, 1, 1);
   call.run(a.count, a.member_bytes() + 2 * copies * rhs.member_bytes(), scratch, [&](const Share& share) {
     const Operand work = share(work_slot);
-    call.check_finite(share, false, share(a));
-    call.check_finite(share, true, share(rhs, copies));
-    share.copy(share(a), share(factors));
-    share.copy(share(rhs, copies), work.block(0, m, columns));
+    share.copy(share(a), share(factors), {}, call.of_a());
+    share.copy(share(rhs, copies), work.block(0, m, columns), {}, call.of_b());
     call.engine().least_squares(share.queue, share(factors), side_by_side(work, copies), share(info_slot));
     share.copy(work.block(0, n, columns), share(x, copies));
     if (has_residues) sum_squares(share, work, n, share(squares), share(sums, copies));

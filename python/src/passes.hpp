@@ -62,15 +62,20 @@ void with_numbers(Entry entry, const Function& function) {
 
 using Flag = std::int32_t;
 
+/// Asks for a flag on the device to be set if a region has an infinity, a NaN, or an `info` that is not 0.
+struct Inspection {
+  Flag* flag = nullptr;
+  Region region{};
+};
+
 struct Determinant;
 
-namespace cpu {
-/// Up to here, `copy` is quicker than Basalt's transpose.
+/// Members with more rows are transposed by Basalt's routine instead of by `copy`.
 inline constexpr Index most_short_rows = 8;
 
+namespace cpu {
 /// `to` has column-major members, and either is `from` or lies apart from what is read.
 void copy(const Operand& from, const Operand& to, const Changes& changes);
-/// Whether the region has an infinity, a NaN, or an `info` that is not 0.
 bool has_bad_entry(const Operand& a, const Region& region);
 void determinants(const Determinant& job);
 }  // namespace cpu
@@ -81,9 +86,10 @@ struct Stream {
   void* handle = nullptr;
 };
 
-void copy(Stream stream, const Operand& from, const Operand& to, const Changes& changes);
-/// Sets `*flag` to 1 where `has_bad_entry` would be true.
-void flag_bad_entry(Stream stream, const Operand& a, const Region& region, Flag* flag);
+/// The inspection sees only what is copied.
+void copy(Stream stream, const Operand& from, const Operand& to, const Changes& changes,
+          const Inspection& inspection);
+void inspect(Stream stream, const Operand& a, const Inspection& inspection);
 void determinants(Stream stream, const Determinant& job);
 }  // namespace cuda
 

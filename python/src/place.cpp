@@ -89,33 +89,36 @@ Slot Scratch::add(Entry entry, Index rows, Index columns, Index copies) {
   return slot;
 }
 
-void Share::copy(const Operand& from, const Operand& to, const Changes& changes) const {
+void Share::copy(const Operand& from, const Operand& to, const Changes& changes,
+                 const Inspection& of_from) const {
   if (to.entries() == 0) return;
   const bool is_whole = changes.region.covers(to);
-  if (is_whole && !changes.alters_values() && is_same(from, to)) return;
+  if (is_whole && !changes.alters_values() && is_same(from, to)) return inspect(from, of_from);
   const bool turns = !from.is_column_major() && from.transposed().is_column_major() && to.is_column_major() &&
                      from.data != to.data && from.entry != Entry::Int32;
-  if (turns && !is_whole && !place && !changes.keeps_rest) {
-    copy(from, to, {.conjugates = changes.conjugates});
-    copy(to, to, {.region = changes.region});
-  } else if (turns && is_whole && (place || to.rows > cpu::most_short_rows)) {
+  if (turns && is_whole && to.rows > most_short_rows) {
     with_scalar_of(to, [&]<class T> {
       transpose(queue, changes.conjugates ? Op::ConjTrans : Op::Trans, from.transposed().matrices<T>(),
                 to.matrices<T>());
     });
   } else if (place) {
-    cuda::copy(*place, from, to, changes);
+    return cuda::copy(*place, from, to, changes, of_from);
+  } else if (turns && !is_whole && !changes.keeps_rest) {
+    copy(from, to, {.conjugates = changes.conjugates});
+    copy(to, to, {.region = changes.region});
   } else {
     cpu::copy(from, to, changes);
   }
+  // By now it is in the cache.
+  inspect(from, of_from);
 }
 
-void Share::inspect(const Operand& a, const Region& region, Flag* flag) const {
-  if (a.entries() == 0) return;
+void Share::inspect(const Operand& a, const Inspection& inspection) const {
+  if (a.entries() == 0 || inspection.flag == nullptr) return;
   if (place) {
-    cuda::flag_bad_entry(*place, a, region, flag);
-  } else if (cpu::has_bad_entry(a, region)) {
-    std::atomic_ref(*flag).store(1, std::memory_order_relaxed);
+    cuda::inspect(*place, a, inspection);
+  } else if (cpu::has_bad_entry(a, inspection.region)) {
+    std::atomic_ref(*inspection.flag).store(1, std::memory_order_relaxed);
   }
 }
 

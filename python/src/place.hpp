@@ -66,10 +66,10 @@ struct Share {
   }
 
   /// Both have the same sizes. The members of `to` are column-major, and it may be `from`.
-  void copy(const Operand& from, const Operand& to, const Changes& changes = {}) const;
+  void copy(const Operand& from, const Operand& to, const Changes& changes = {},
+            const Inspection& of_from = {}) const;
   void clear(const Operand& a) const { copy(a, a, {.region = Region::nothing()}); }
-  /// Sets a flag on the device if the region has a bad entry.
-  void inspect(const Operand& a, const Region& region, Flag* flag) const;
+  void inspect(const Operand& a, const Inspection& inspection) const;
 };
 
 using Work = std::function<void(const Share&)>;

@@ -34,21 +34,21 @@ struct System {
   [[nodiscard]] Failure failure() const { return is_cholesky() ? Failure::Indefinite : Failure::Singular; }
 
   /// Copies a share of the matrix to where it is factored.
-  void stage(Call& call, const Share& share, const Operand& from, const Operand& to) const {
+  void stage(const Call& call, const Share& share, const Operand& from, const Operand& to) const {
     if (is_band()) {
-      call.check_finite(share, false, from, Region::stored_band(columns(), method.ku));
-      share.copy(from, to.block(method.kl, from.rows, from.columns));
+      share.copy(from, to.block(method.kl, from.rows, from.columns), {},
+                 call.of_a(Region::stored_band(columns(), method.ku)));
       return;
     }
     const Region region = Region::diagonals(structure.kl, structure.ku);
-    call.check_finite(share, false, from, region);
     const bool conjugates = structure.mirror != Mirror::Symmetric && is_complex(from.entry);
     const bool is_lower = structure.ku == 0;
     if (is_cholesky() && !is_lower) {
-      share.copy(from.transposed(), to, {.region = Region::lower(), .conjugates = conjugates});
+      share.copy(from.transposed(), to, {.region = Region::lower(), .conjugates = conjugates},
+                 call.of_a(Region::lower()));
       return;
     }
-    share.copy(from, to, {.region = region});
+    share.copy(from, to, {.region = region}, call.of_a(region));
     if (structure.mirror == Mirror::None || is_cholesky()) return;
     const Region other = is_lower ? Region::diagonals(-1, Region::far) : Region::diagonals(Region::far, -1);
     share.copy(from.transposed(), to, {.region = other, .keeps_rest = true, .conjugates = conjugates});
@@ -117,8 +117,7 @@ nb::object substitute(Call& call, const Factored& factored, const Array& b, cons
   const Slot a_slot = scratch.add(a.entry, a.rows, copies_a ? a.columns : 0);
   const Slot pivot_slot = scratch.add(Entry::Int32, pivots.rows, copies_pivots ? 1 : 0);
   call.run(x.count, 2 * x.member_bytes(), scratch, [&](const Share& share) {
-    call.check_finite(share, true, share(rhs));
-    share.copy(share(rhs), share(x));
+    share.copy(share(rhs), share(x), {}, call.of_b());
     const Factors factors{factored.method, copies_a ? share(a_slot) : share(a),
                           copies_pivots ? share(pivot_slot) : share(pivots)};
     if (copies_a) share.copy(share(a), factors.a);
@@ -151,8 +150,7 @@ nb::object solve_system(Call& call, System system, nb::handle b_object, Op op, b
   call.run(x.count, a.member_bytes() + 2 * x.member_bytes(), scratch, [&](const Share& share) {
     const Factors work{system.method, in_place ? share(a) : share(factors), share(pivots)};
     system.stage(call, share, share(a), work.a);
-    call.check_finite(share, true, share(rhs));
-    share.copy(share(rhs), share(x));
+    share.copy(share(rhs), share(x), {}, call.of_b());
     call.engine().solve(share.queue, work, share(x), share(info));
   });
   call.finish();

@@ -5,13 +5,12 @@
 
 namespace basalt::python::cuda {
 
-void copy(Stream /*stream*/, const Operand& /*from*/, const Operand& /*to*/, const Changes& /*changes*/) {
+void copy(Stream /*stream*/, const Operand& /*from*/, const Operand& /*to*/, const Changes& /*changes*/,
+          const Inspection& /*inspection*/) {
   std::terminate();
 }
 
-void flag_bad_entry(Stream /*stream*/, const Operand& /*a*/, const Region& /*region*/, Flag* /*flag*/) {
-  std::terminate();
-}
+void inspect(Stream /*stream*/, const Operand& /*a*/, const Inspection& /*inspection*/) { std::terminate(); }
 
 void determinants(Stream /*stream*/, const Determinant& /*job*/) { std::terminate(); }
 

@@ -8,4 +8,4 @@ snapshot
 borrow_from "$1"
 # As a subproject, Basalt must not look for what only its programs and tests need.
 consume fetched CXX "$examples/first_solve.cpp" -DBASALT_REPOSITORY="file://$work/repository" "${borrowing[@]}" \
-  -DCMAKE_DISABLE_FIND_PACKAGE_{Boost,CLI11,GTest,LAPACK,nlohmann_json,Python}=ON
+  -DBASALT_TILE=OFF -DCMAKE_DISABLE_FIND_PACKAGE_{Boost,CLI11,GTest,LAPACK,nlohmann_json,Python}=ON
