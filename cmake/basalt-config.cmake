@@ -1,4 +1,4 @@
-# The shared library's dependencies are all private, so none has to be found here.
+# The libraries' dependencies are private, but for the MPI::MPI_CXX of basalt::tile_mpi, which its users find.
 include("${CMAKE_CURRENT_LIST_DIR}/basalt-targets.cmake")
 
 include("${CMAKE_CURRENT_LIST_DIR}/basalt-fortran.cmake")
