@@ -33,7 +33,8 @@ class Case:
 
 
 class Machine:
-    def __init__(self, is_gpu: bool) -> None:
+    def __init__(self, is_gpu: bool, clock: Callable[[], float]) -> None:
+        self.clock = clock
         self.is_gpu = is_gpu
         self.library = ctypes.CDLL("libbasalt.so.0")
         self.queue = ctypes.c_void_p()
@@ -59,14 +60,14 @@ class Machine:
         """Return the least time of a call, from at least 3 and from 0.05 s of them."""
         wait = self.xp.cuda.synchronize if self.is_gpu else lambda: None
         times: list[float] = []
-        began = time.perf_counter()
-        while len(times) < 3 or time.perf_counter() - began < 0.05:
+        began = self.clock()
+        while len(times) < 3 or self.clock() - began < 0.05:
             prepare()
             wait()
-            start = time.perf_counter()
+            start = self.clock()
             work()
             wait()
-            times.append(time.perf_counter() - start)
+            times.append(self.clock() - start)
         return min(times)
 
     def seconds_in_c(self, case: Case, count: int) -> float:
@@ -173,9 +174,10 @@ def band_cases(machine: Machine, kl: int, ku: int, n: int, count: int) -> Iterat
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpu", action="store_true")
+    parser.add_argument("--cpu-time", action="store_true", help="for one thread on a busy machine")
     parser.add_argument("--only", default="", help="the start of the functions' names")
     options = parser.parse_args()
-    machine = Machine(options.gpu)
+    machine = Machine(options.gpu, time.process_time if options.cpu_time else time.perf_counter)
     entries = 2**25 if options.gpu else 2**22
 
     def report(cases: Iterator[Case], n: int, count: int) -> None:
