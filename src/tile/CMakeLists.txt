@@ -63,4 +63,5 @@ endif()
 
 if(BASALT_HAS_SIMULATION)
   basalt_add_runtime(tile_simulated PkgConfig::STARPU_SIMULATED runtime/simulated_platform.cpp)
+  target_link_libraries(basalt_tile_simulated PRIVATE simgrid)
 endif()

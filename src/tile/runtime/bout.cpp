@@ -36,7 +36,7 @@ void Bout::admit() {
 }
 
 void Bout::retire(Ticket ticket, const std::exception_ptr& thrown) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (thrown) {
     for (const Index whom : {ticket.thread, anyone}) {
       auto& [number, failure] = earliest_failures_[whom];
@@ -44,7 +44,7 @@ void Bout::retire(Ticket ticket, const std::exception_ptr& thrown) {
     }
   }
   --pending_;
-  if (pending_ == 0 || pending_ == room_again) has_drained_.notify_all();
+  if (pending_ == 0 || pending_ == room_again) platform::notify(has_drained_, std::move(lock));
 }
 
 void Bout::await_tasks() {

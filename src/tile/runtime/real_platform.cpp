@@ -14,4 +14,6 @@ void await(std::condition_variable& notified, std::unique_lock<std::mutex>& lock
   notified.wait(lock, is_over);
 }
 
+void notify(std::condition_variable& notified, std::unique_lock<std::mutex> /*lock*/) { notified.notify_all(); }
+
 }  // namespace basalt::tile::platform

@@ -1,5 +1,6 @@
 #include <fmt/os.h>
 #include <starpu.h>
+#include <xbt/log.h>
 
 #include <filesystem>
 #include <utility>
@@ -18,6 +19,16 @@ constexpr double link_latency = 1e-5;
 
 /// SimGrid starts once in a process.
 std::optional<Model> machine;
+
+/// For the one thread that submits. Simulated time stands still while a thread waits for anything else.
+starpu_sem_t& wake_up() {
+  static starpu_sem_t semaphore = [] {
+    starpu_sem_t made{};
+    starpu_sem_init(&made, 0, 0);
+    return made;
+  }();
+  return semaphore;
+}
 
 /// For StarPU's schedulers: a row for the host and for each GPU.
 void write_table(const fs::path& path, double with_host, double between_gpus) {
@@ -100,6 +111,7 @@ bool platform::is_simulated() { return true; }
 std::shared_ptr<void> platform::describe(Settings& settings, const RuntimeOptions& options,
                                          const Model* model) {
   choose_machine(options, model);
+  xbt_log_control_set("root.thres:warning");
   std::string folder = fs::temp_directory_path() / "basalt-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) throw std::system_error(errno, std::generic_category(), folder);
   std::shared_ptr<void> removal(nullptr, [folder](void*) { fs::remove_all(folder); });
@@ -118,16 +130,18 @@ std::shared_ptr<void> platform::describe(Settings& settings, const RuntimeOption
   return removal;
 }
 
-/// Simulated time stands still unless this thread sleeps in it.
 void platform::await(std::condition_variable& /*notified*/, std::unique_lock<std::mutex>& lock,
                      const std::function<bool()>& is_over) {
-  for (float waited = 0; !is_over();) {
-    const float step = std::max(1e-6F, waited / 500);
+  while (!is_over()) {
     lock.unlock();
-    starpu_sleep(step);
+    starpu_sem_wait(&wake_up());
     lock.lock();
-    waited += step;
   }
+}
+
+void platform::notify(std::condition_variable& /*notified*/, std::unique_lock<std::mutex> lock) {
+  lock.unlock();
+  starpu_sem_post(&wake_up());
 }
 
 int gpu::count() { return machine ? machine->gpus : 0; }
