@@ -15,7 +15,9 @@ template <class T>
 struct Cuts {
   static constexpr Index side = entries_per_pack<T>;
   static constexpr Index strip_columns = 48;
-  static constexpr Index block_packs = 24;
+
+  /// syrk and herk pack B again for each block of rows, so theirs are taller.
+  static Index block_packs(const Problem& problem) { return is_rank_k(problem.routine) ? 48 : 24; }
 
   Cuts(const Problem& problem, int block)
       : swapped(problem.side == Side::Right),
@@ -26,8 +28,9 @@ struct Cuts {
         tile_rows(packs * side),
         tile_columns(most_tile_columns<T>(packs)),
         // Short sums leave room for long columns, which memory serves better.
-        block_rows(std::min(round_up(m, tile_rows),
-                            round_up(block_packs * side * std::max<Index>(256 / depth, 1), tile_rows))),
+        block_rows(
+            std::min(round_up(m, tile_rows),
+                     round_up(block_packs(problem) * side * std::max<Index>(256 / depth, 1), tile_rows))),
         row_blocks(divide_up(m, block_rows)),
         strips(divide_up(n, strip_columns)) {}
 
