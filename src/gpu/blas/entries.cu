@@ -128,103 +128,6 @@ class GatheredProduct {
   int per_team_;
 };
 
-/// A tiny gemm of strided members. A thread fetches one entry of each operand of several members. Those
-/// copies need no registers, so that much more is on its way than in EntryProduct.
-template <class T>
-class StridedProduct {
- public:
-  static constexpr int max_threads = 256;
-
-  static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
-    if (std::max({problem.m, problem.n, problem.k}) > largest) return std::nullopt;
-    if (problem.addressing != Addressing::Strided || problem.per_member_scalars) return std::nullopt;
-    const StridedProduct kernel({problem}, variant);
-    return kernel.members_.grid(kernel.teams_ * per_team, max_threads, per_team * int{per_turn * sizeof(T)});
-  }
-
-  StridedProduct(const BlasCall& call, const Variant& /*variant*/)
-      : call_(call),
-        alpha_(scalar_of<T>(call.alpha, 0)),
-        beta_(scalar_of<T>(call.beta, 0)),
-        members_(1, 1, call.problem.count),
-        places_(std::max(call.problem.m, call.problem.k), std::max(call.problem.n, call.problem.k), 1),
-        teams_(static_cast<int>(max_threads / std::max(call.problem.m, call.problem.k) /
-                                std::max(call.problem.n, call.problem.k))) {}
-
-  BASALT_DEVICE void operator()() const {
-    const Job place = places_[Thread::rank()];
-    const int team = place.member;
-    const int i = place.down;
-    const int j = place.across;
-    const auto k = static_cast<int>(call_.problem.k);
-    const bool has_row = i < static_cast<int>(call_.problem.m);
-    const bool has_column = j < static_cast<int>(call_.problem.n);
-    T* const slots = scratch_at<T>(0) + Thread::rank();
-    members_.for_each_run(teams_ * per_team, [&](int first) {
-      const int left = team < teams_ ? members_.count() - first - team : 0;
-      const auto for_each_entry = [&](const Operand& operand, const auto& function) {
-        const Index stride = operand.members.stride();
-        T* entry = static_cast<T*>(const_cast<void*>(operand.members.base())) + (first + team) * stride +
-                   Index{i} * static_cast<int>(operand.row_step) +
-                   Index{j} * static_cast<int>(operand.column_step);
-        BASALT_UNROLL
-        for (int turn = 0; turn < per_team; ++turn, entry += teams_ * stride) {
-          BASALT_ASSUME_GLOBAL(entry);
-          function(turn, entry, turn * teams_ < left);
-        }
-      };
-      const auto fetch = [&](const Operand& operand, T* to, bool wanted) {
-        for_each_entry(operand, [&](int turn, const T* entry, bool exists) {
-          Thread::copy_async(to + turn * per_turn, entry, wanted && exists);
-        });
-      };
-      fetch(call_.a, slots, has_row && j < k);
-      fetch(call_.b, slots + of_b, has_column && i < k);
-      fetch(call_.c, slots + of_c, has_row && has_column && !is_zero(beta_));
-      Thread::commit_copies();
-      Thread::wait_copies<0>();
-      Block::sync();
-      if (has_row && has_column && left > 0) {
-        const std::array<T, per_team> sums = multiply(slots - Index{j} * places_.down(), slots + of_b - i, k);
-        for_each_entry(call_.c, [&](int turn, T* entry, bool exists) {
-          if (exists) *entry = scaled(alpha_, sums[turn]) + scaled(beta_, slots[of_c + turn * per_turn]);
-        });
-      }
-      if constexpr (!starts_every_block) Block::sync();
-    });
-  }
-
- private:
-  static constexpr int largest = 8;
-  static constexpr int per_team = 4;
-  /// The scratch holds slots for A, B and C in each of a team's turns.
-  static constexpr int of_b = max_threads;
-  static constexpr int of_c = 2 * max_threads;
-  static constexpr Index per_turn = Index{3} * max_threads;
-
-  [[nodiscard]] BASALT_DEVICE std::array<T, per_team> multiply(const T* row, const T* column,
-                                                               int terms) const {
-    std::array<T, per_team> sums{};
-    BASALT_NO_UNROLL
-    for (int term = 0; term < terms; ++term, row += places_.down(), ++column) {
-      BASALT_UNROLL
-      for (int turn = 0; turn < per_team; ++turn) {
-        sums[turn] = plus_product(sums[turn], conjugate_if(call_.a.conjugate, row[turn * per_turn]),
-                                  conjugate_if(call_.b.conjugate, column[turn * per_turn]));
-      }
-    }
-    return sums;
-  }
-
-  BlasCall call_;
-  T alpha_;
-  T beta_;
-  Jobs members_;
-  /// Numbers a block's threads by team, row and column.
-  Jobs places_;
-  int teams_;
-};
-
 template <class T>
 class ColumnTriangular {
  public:
@@ -285,10 +188,8 @@ std::optional<BlasPlan> plan_entry_copy(const Problem& problem, const Variant& v
 }
 
 std::optional<BlasPlan> plan_gathered_product(const Problem& problem, const Variant& variant) {
-  return with_value(problem.precision, [&]<class T>() {
-    return variant.members == 0 ? plan_kernel<StridedProduct<T>>(problem, variant)
-                                : plan_kernel<GatheredProduct<T>>(problem, variant);
-  });
+  return with_value(problem.precision,
+                    [&]<class T>() { return plan_kernel<GatheredProduct<T>>(problem, variant); });
 }
 
 std::optional<BlasPlan> plan_column_triangular(const Problem& problem, const Variant& variant) {

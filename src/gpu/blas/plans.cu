@@ -55,7 +55,7 @@ void list_blas_variants(std::vector<Variant>& all) {
   for (const int block : {32, 64, 128}) all.push_back({.kernel = "halves", .block = block});
   all.push_back({.kernel = "column"});
   for (const int members : {0, 4}) all.push_back({.kernel = "move", .members = members});
-  for (const int members : {0, 4}) all.push_back({.kernel = "gathered", .members = members});
+  for (const int members : {2, 4}) all.push_back({.kernel = "gathered", .members = members});
   for (const int threads : {128, 256}) all.push_back({.kernel = "turn", .threads = threads, .block = 32});
   for (const int threads : {256, 512}) all.push_back({.kernel = "turn", .threads = threads, .block = 64});
   all.push_back({.kernel = "general"});

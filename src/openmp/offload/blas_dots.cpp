@@ -54,7 +54,7 @@ class Dots {
   using Sums = std::array<T, Rows>;
 
   /// The terms of each row that a lane loads before it adds them.
-  static constexpr int depth = !is_complex<T> ? 8 : Rows > 1 ? 32 / sizeof(T) : 64 / sizeof(T);
+  static constexpr int depth = Rows > 1 ? 32 / sizeof(T) : sizeof(T) <= 8 ? 8 : 4;
 
   struct Place {
     Index member;
