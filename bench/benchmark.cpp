@@ -110,6 +110,7 @@ class Benchmark {
     if (!on_cpu() && row.recorded_peer && !other_op) {
       fastest = {row.recorded_peer->name + " (recorded)", row.recorded_peer->microseconds};
     }
+    if (device_.kind == DeviceKind::Hip) return fastest;
     if (const Peer peer = workload.peer(device_); peer.run) {
       const Measurement timed = workload.measure(peer, options_.runs);
       if (!timed.fault.empty()) fail(row, fmt::format("wrong result from {}: {}", peer.name, timed.fault));

@@ -61,7 +61,8 @@ std::unique_ptr<Rig> portable_rig(Queue queue) { return std::make_unique<Portabl
 
 std::unique_ptr<Rig> make_rig(DeviceKind device, int threads) {
   if (device == DeviceKind::Cpu) return cpu_rig(threads);
-  return device == DeviceKind::Cuda ? cuda_rig() : portable_rig(Queue::openmp());
+  if (device == DeviceKind::Cuda) return cuda_rig();
+  return portable_rig(device == DeviceKind::Hip ? Queue::hip() : Queue::openmp());
 }
 
 }  // namespace basalt::bench

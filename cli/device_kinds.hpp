@@ -11,7 +11,7 @@
 namespace basalt::cli {
 
 /// In the order of DeviceKind.
-inline const std::vector<std::string> device_names{"cpu", "cuda", "openmp"};
+inline const std::vector<std::string> device_names{"cpu", "cuda", "openmp", "hip"};
 
 inline std::string to_string(DeviceKind kind) { return device_names.at(static_cast<std::size_t>(kind)); }
 
@@ -22,6 +22,7 @@ inline DeviceKind to_device_kind(std::string_view name) {
 
 inline Queue queue_on(DeviceKind kind, int index = Queue::current_device) {
   if (kind == DeviceKind::Cuda) return Queue::cuda(nullptr, index);
+  if (kind == DeviceKind::Hip) return Queue::hip(nullptr, index);
   return kind == DeviceKind::OpenMp ? Queue::openmp(index) : Queue::cpu();
 }
 

@@ -52,7 +52,8 @@ class RunningTiles final : public Tiles {
   }
 
   void check_workers() const override {
-    if (device_ == DeviceKind::OpenMp) fail("--tiled runs on --device cpu or cuda");
+    if (device_ != DeviceKind::Cpu && device_ != DeviceKind::Cuda)
+      fail("--tiled runs on --device cpu or cuda");
     const std::string idle = runtime_.idle_hardware();
     if (device_ != DeviceKind::Cpu && !std::ranges::contains(runtime_.workers(), device_))
       fail("--tiled has no worker on a GPU{}{}", idle.empty() ? "" : ": ", idle);

@@ -81,7 +81,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}
 configure() {
   local launcher
   launcher=$(command -v ccache || true)
-  cmake --preset "$1" -Wno-unused-cli -DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER="$launcher" "${@:2}"
+  cmake --preset "$1" -Wno-unused-cli -DCMAKE_{C,CXX,CUDA,HIP}_COMPILER_LAUNCHER="$launcher" "${@:2}"
 }
 
 # For scripts that run no tests: leaves them out where their packages are missing.

@@ -169,7 +169,8 @@ class TiledWorkload final : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> TiledCases::make_workload(Rig& rig, const Case& row) {
-  if (options_.device == DeviceKind::OpenMp) throw std::runtime_error("tiles do not run on OpenMP devices");
+  if (options_.device != DeviceKind::Cpu && options_.device != DeviceKind::Cuda)
+    throw std::runtime_error("tiles run only on the CPU and on CUDA");
   if (!runtime_) {
     tile::RuntimeOptions chosen;
     if (options_.threads > 0) chosen.cpu_workers = options_.threads;

@@ -49,10 +49,12 @@ BASALT_API const char* basalt_last_error(void);
 /* Where routines run. Use a queue from one thread at a time. */
 typedef struct basalt_queue_object* basalt_queue;
 
-/* `threads` = 0 takes as many as OpenMP offers. On failure, all three set `*queue` to NULL. */
+/* `threads` = 0 takes as many as OpenMP offers. On failure, all four set `*queue` to NULL. */
 BASALT_API int basalt_queue_create_cpu(int threads, basalt_queue* queue);
 /* `stream` is a cudaStream_t of `device` that the caller keeps alive. `device` = -1 is the current one. */
 BASALT_API int basalt_queue_create_cuda(int device, void* stream, basalt_queue* queue);
+/* The same for a hipStream_t. */
+BASALT_API int basalt_queue_create_hip(int device, void* stream, basalt_queue* queue);
 /* `device` is an OpenMP device number, or -1 for the default device. */
 BASALT_API int basalt_queue_create_openmp(int device, basalt_queue* queue);
 /* Waits for all work on the queue. */

@@ -13,20 +13,20 @@ namespace basalt {
 class Backend;
 struct Variant;
 
-enum class DeviceKind : char { Cpu, Cuda, OpenMp };
+enum class DeviceKind : char { Cpu, Cuda, OpenMp, Hip };
 
 struct Device {
   DeviceKind kind = DeviceKind::Cpu;
   int index = 0;
   std::string name;
-  /// The instruction set in use, such as "avx512" or "sm_90".
+  /// The instruction set in use, such as "avx512", "sm_90" or "gfx90a".
   std::string architecture;
   /// CPU threads, or a GPU's multiprocessors.
   int processors = 0;
   std::size_t memory_bytes = 0;
 };
 
-/// What this build can run on here: the CPU, then each usable CUDA GPU, then each OpenMP device.
+/// What this build can run on here: the CPU, then each usable CUDA and HIP GPU, then each OpenMP device.
 BASALT_API std::vector<Device> devices();
 
 /// Where routines run. Copies refer to the same queue. Use a queue from one thread at a time.
@@ -38,6 +38,8 @@ class BASALT_API Queue {
   static Queue cpu(int threads = 0);
   /// Calls enqueue on `stream`, a cudaStream_t of `device` that the caller keeps alive.
   static Queue cuda(void* stream = nullptr, int device = current_device);
+  /// The same for a hipStream_t.
+  static Queue hip(void* stream = nullptr, int device = current_device);
   /// Calls run as target regions on an OpenMP device, by default the default one, and return when done.
   static Queue openmp(int device = current_device);
 

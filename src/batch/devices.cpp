@@ -1,14 +1,14 @@
 #include <basalt/queue.hpp>
 
 #include "gpu/cuda_devices.hpp"
+#include "gpu/hip_devices.hpp"
 #include "openmp/devices.hpp"
 
 namespace basalt {
 
 std::vector<Device> devices() {
-  std::vector<Device> found = cuda_devices();
-  found.insert(found.begin(), Queue::cpu().device());
-  for (Device& device : openmp_devices()) found.push_back(std::move(device));
+  std::vector found{Queue::cpu().device()};
+  for (const auto list : {cuda_devices, hip_devices, openmp_devices}) found.append_range(list());
   return found;
 }
 

@@ -32,6 +32,13 @@ int basalt_queue_create_cuda(int device, void* stream, basalt_queue* queue) {
   });
 }
 
+int basalt_queue_create_hip(int device, void* stream, basalt_queue* queue) {
+  return guarded({"device", "stream", "queue"}, [&] {
+    clear_result("basalt_queue_create_hip", "queue", queue);
+    *queue = new basalt_queue_object{Queue::hip(stream, device)};
+  });
+}
+
 int basalt_queue_create_openmp(int device, basalt_queue* queue) {
   return guarded({"device", "queue"}, [&] {
     clear_result("basalt_queue_create_openmp", "queue", queue);

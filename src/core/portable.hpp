@@ -9,6 +9,8 @@
 
 #ifdef __CUDACC__
 #define BASALT_INLINE __host__ __device__ __forceinline__
+#elif defined(__HIP__)
+#define BASALT_INLINE __attribute__((host, device, always_inline)) inline
 #elif defined(__SANITIZE_ADDRESS__)
 #define BASALT_INLINE inline
 #else
@@ -23,11 +25,11 @@
 #endif
 
 // Loops over arrays that must stay in registers.
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define BASALT_UNROLL _Pragma("unroll")
 #define BASALT_UNROLL_TWICE _Pragma("unroll 2")
 #define BASALT_NO_UNROLL _Pragma("unroll 1")
-#elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || defined(BASALT_EMULATED_GPU)
+#elif defined(__CUDACC__) || defined(__HIP__) || defined(__SANITIZE_ADDRESS__) || defined(BASALT_EMULATED_GPU)
 #define BASALT_UNROLL
 #define BASALT_UNROLL_TWICE
 #define BASALT_NO_UNROLL

@@ -8,6 +8,8 @@ set(kernel_sources kernels.cu
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES ${kernel_sources})
 
+add_subdirectory(hip)
+
 if(NOT BASALT_HAS_CUDA)
   target_sources(basalt PRIVATE without_cuda.cpp)
   return()

@@ -84,7 +84,7 @@ BASALT_DEVICE std::uint32_t key_of(const Candidate<T>& own) {
     size = own.value;
   }
   std::array<std::uint32_t, sizeof(size) / sizeof(std::uint32_t)> words{};
-  std::memcpy(words.data(), &size, sizeof(size));
+  memcpy(words.data(), &size, sizeof(size));
   return own.exists ? (words.back() & ~std::uint32_t{lane_bits}) | sign_bit | Warp::rank() : 0;
 }
 

@@ -50,10 +50,10 @@ struct Warp {
   template <class T>
   static BASALT_DEVICE T shuffle(T value, int lane) {
     std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)> words{};
-    std::memcpy(words.data(), &value, sizeof(T));
+    memcpy(words.data(), &value, sizeof(T));
     BASALT_UNROLL
     for (std::uint32_t& word : words) word = Thread::shuffle(word, lane);
-    std::memcpy(static_cast<void*>(&value), words.data(), sizeof(T));
+    memcpy(static_cast<void*>(&value), words.data(), sizeof(T));
     return value;
   }
 

@@ -129,6 +129,8 @@ std::string_view name_of(DeviceKind kind) {
       return "cuda";
     case DeviceKind::OpenMp:
       return "openmp";
+    case DeviceKind::Hip:
+      return "hip";
   }
   return "unknown";
 }

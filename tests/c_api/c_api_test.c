@@ -155,14 +155,17 @@ static void test_last_error_is_per_thread(void) {
 int main(int argc, char** argv) {
   const int on_cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
   const int on_openmp = argc > 1 && strcmp(argv[1], "openmp") == 0;
+  const int on_hip = argc > 1 && strcmp(argv[1], "hip") == 0;
   basalt_queue queue = nullptr;
-  const int status = on_cuda     ? basalt_queue_create_cuda(0, nullptr, &queue)
+  const int status = on_hip      ? basalt_queue_create_hip(0, nullptr, &queue)
+                     : on_cuda   ? basalt_queue_create_cuda(0, nullptr, &queue)
                      : on_openmp ? basalt_queue_create_openmp(-1, &queue)
                                  : basalt_queue_create_cpu(0, &queue);
   if (status != BASALT_SUCCESS) {
     puts(basalt_last_error());
-    const int may_skip = (on_cuda || on_openmp) && status == BASALT_ERROR_UNAVAILABLE &&
-                         getenv(on_cuda ? "BASALT_REQUIRE_CUDA" : "BASALT_REQUIRE_OPENMP") == nullptr;
+    const int may_skip = status == BASALT_ERROR_UNAVAILABLE &&
+                         (on_hip || (on_cuda && getenv("BASALT_REQUIRE_CUDA") == nullptr) ||
+                          (on_openmp && getenv("BASALT_REQUIRE_OPENMP") == nullptr));
     return may_skip ? skipped : EXIT_FAILURE;
   }
   test_s(queue);

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "device_kinds.hpp"
 #include "matrix_market.hpp"
 #include "scratch.hpp"
 
@@ -56,9 +57,7 @@ std::vector<Queue> queues_for(const Problem& problem) {
   std::vector<Queue> queues;
   for (const Device& device : devices()) {
     if (device.index != 0) continue;
-    const Queue queue = device.kind == DeviceKind::Cpu    ? Queue::cpu()
-                        : device.kind == DeviceKind::Cuda ? Queue::cuda()
-                                                          : Queue::openmp();
+    const Queue queue = queue_on(device.kind);
     for (const Variant& variant : variants(queue, problem)) queues.push_back(queue.forcing(variant));
   }
   return queues;

@@ -42,10 +42,12 @@ TEST_F(Program, PrintsItsVersion) {
   EXPECT_EQ(shell(R"(basalt --version | grep -Ex 'basalt [0-9]+\.[0-9]+\.[0-9]+')").status, 0);
 }
 
-TEST_F(Program, RefusesCudaWithoutAGpu) {
+TEST_F(Program, RefusesAGpuThatIsNotThere) {
   write_matrix("a.mtx", "array real general\n1 1\n2\n");
   expect_failure("export CUDA_VISIBLE_DEVICES=; basalt solve a.mtx --device cuda",
                  "--device cuda is not available");
+  expect_failure("export HIP_VISIBLE_DEVICES=-1; basalt solve a.mtx --device hip",
+                 "--device hip is not available (Queue::hip: ");
 }
 
 TEST_F(Program, RefusesBadArguments) {

@@ -19,6 +19,7 @@ constexpr Index most_switches = 20'000;
 Queue make_queue(std::string_view backend) {
   const auto seed = static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed));
   if (backend == "cuda") return Queue::cuda();
+  if (backend == "hip") return Queue::hip();
   if (backend == "openmp") return Queue::openmp();
   if (backend == "emulated32") return emulator::make_queue<32>(seed);
   if (backend == "emulated64") return emulator::make_queue<64>(seed);
@@ -38,7 +39,7 @@ std::string describe(const Problem& problem) {
 
 std::vector<Target> targets(std::string_view prefix) {
   std::vector<Target> found;
-  for (const std::string_view backend : {"cpu", "emulated32", "emulated64", "cuda", "openmp"}) {
+  for (const std::string_view backend : {"cpu", "emulated32", "emulated64", "cuda", "hip", "openmp"}) {
     for (const Precision precision : {Precision::S, Precision::D, Precision::C, Precision::Z}) {
       if (backend.starts_with(prefix)) found.push_back({backend, precision});
     }

@@ -44,9 +44,10 @@ class BackendTest : public testing::TestWithParam<Target> {
   [[nodiscard]] static Precision precision() { return GetParam().precision; }
   [[nodiscard]] static bool is_emulated() { return GetParam().backend.starts_with("emulated"); }
   [[nodiscard]] static bool is_cuda() { return GetParam().backend == "cuda"; }
-  /// On a real GPU, by CUDA or by OpenMP.
+  /// On a real GPU, by CUDA, HIP or OpenMP.
   [[nodiscard]] bool is_on_gpu() const {
-    return is_cuda() || (is_openmp() && queue_.device().architecture != "x86_64");
+    return is_cuda() || GetParam().backend == "hip" ||
+           (is_openmp() && queue_.device().architecture != "x86_64");
   }
   [[nodiscard]] static bool is_openmp() { return GetParam().backend == "openmp"; }
   /// Seeded by GoogleTest's --gtest_random_seed, which is 0 unless given.

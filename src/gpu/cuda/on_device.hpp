@@ -1,26 +1,31 @@
 #pragma once
 
 #include "gpu/cuda/status.hpp"
+#include "gpu/device_scope.hpp"
 
 namespace basalt {
 
-/// Makes a device current, and on leaving the caller's again.
-class OnDevice {
- public:
-  explicit OnDevice(int device) : device_(device) {
-    check_cuda(cudaGetDevice(&callers_), "find the current device");
-    if (callers_ != device_) check_cuda(cudaSetDevice(device_), "select a device");
-  }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-  ~OnDevice() {
-    if (callers_ != device_) cudaSetDevice(callers_);
-  }
+/// The parts of the runtime that HIP has too, under names that the two share.
+struct CudaApi {
+  using StreamHandle = cudaStream_t;
 
- private:
-  int device_;
-  int callers_ = 0;
+  static constexpr auto success = cudaSuccess;
+  static constexpr auto out_of_memory = cudaErrorMemoryAllocation;
+  static constexpr auto any_direction = cudaMemcpyDefault;
+
+  static constexpr auto check = check_cuda;
+  static constexpr auto error_text = cudaGetErrorString;
+  static constexpr auto count_devices = cudaGetDeviceCount;
+  static constexpr auto get_device = cudaGetDevice;
+  static constexpr auto set_device = cudaSetDevice;
+  static constexpr cudaError_t (*allocate)(void**, std::size_t) = cudaMalloc;
+  static constexpr auto release = cudaFree;
+  static constexpr auto copy = cudaMemcpyAsync;
+  static constexpr auto fill = cudaMemsetAsync;
+  static constexpr auto sync = cudaStreamSynchronize;
 };
+
+using OnDevice = DeviceScope<CudaApi>;
 
 inline int attribute(cudaDeviceAttr which, int device) {
   int value = 0;
