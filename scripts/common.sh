@@ -9,6 +9,8 @@ test_packages=(libgtest-dev libboost-context-dev libscalapack-openmpi-dev qemu-u
   libsundials-dev gfortran git dpkg-dev file)
 # shellcheck disable=SC2034  # for the scripts that source this one
 offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
+# shellcheck disable=SC2034
+starpu_packages=(make pkgconf libhwloc-dev debian-archive-keyring)
 
 # With relative paths, clones in different folders share the cache, except where a header is precompiled.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1

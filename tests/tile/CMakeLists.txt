@@ -58,6 +58,10 @@ if(BASALT_HAS_MPI)
     list(APPEND names tile-jobs)
   endif()
 endif()
+if(BASALT_HAS_SIMULATION AND BASALT_PROGRAMS)
+  add_test(NAME tile-simulation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/simulation.sh $<TARGET_FILE:basalt-simulate>)
+  list(APPEND names tile-simulation)
+endif()
 
 # Idle workers spin.
 set_tests_properties(${names} PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT_MODIFICATION "${starpu_environment}")

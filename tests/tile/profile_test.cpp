@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include "tile/doubles.hpp"
 
@@ -49,6 +51,38 @@ TEST(TileProfile, TheTableAddsUp) {
   for (const char* line : {"2 tasks in 10.000 ms, 10.0 Gflop/s\n", "\ngemm 2 5.000 20.0 2.0\n",
                            "\nrank 1 GPU 0, stream 0 1 3.000 20.0 5.0 7.000\n", "\nrank 0 to rank 1 2.0\n"})
     EXPECT_TRUE(table.contains(line)) << table;
+}
+
+TEST(TileProfile, AModelSharesOutTheTimeOfTasksThatOverlap) {
+  const tile::Profile::Worker stream{.kind = DeviceKind::Cuda};
+  const tile::Profile profile{.workers = {stream, stream, {}},
+                              .tasks = {{"a", 0, 0, 4}, {"b", 1, 2, 5}, {"c", 2, 0, 1}, {"c", 2, 1, 4}}};
+  const auto model = nlohmann::json::parse(tile::to_model({&profile, 1}));
+  EXPECT_EQ(model["machine"]["gpus"], 1);
+  EXPECT_EQ(
+      model["tasks"],
+      R"([["a", "d", "cuda", [], 0, 3], ["b", "d", "cuda", [], 0, 2], ["c", "d", "cpu", [], 0, 2]])"_json);
+}
+
+TEST(TileProfile, ARuntimeTakesItsModelAndRefusesADamagedOne) {
+  const std::string path = testing::TempDir() + fmt::format("basalt-model-{}.json", getpid());
+  const auto solve = [] {
+    EXPECT_LT(error_of_solving(Solver::Lu, with_sample(Doubles(20, 20, {8, 8}))), 1e-13);
+  };
+  const tile::Profile profile = profile_of(solve);
+  const std::string model = tile::to_model({&profile, 1});
+  stop_runtime();
+  std::ofstream(path) << "\xef\xbb\xbf" << model;
+  {
+    const tile::Runtime modelled({.scheduler = "dmdas", .model = path});
+    solve();
+  }
+  for (const auto& [text, fault] :
+       {std::pair{model.substr(0, 200), "parse error"}, {R"({"format": 2})", "format is not 1"}}) {
+    std::ofstream(path) << text;
+    EXPECT_TRUE(std::string_view(error_from([&] { tile::Runtime({.model = path}); }).what()).contains(fault));
+  }
+  std::filesystem::remove(path);
 }
 
 TEST(TileProfile, NamesStayText) {

@@ -4,12 +4,20 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <starpu.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <ranges>
 #include <utility>
+
+// StarPU 1.3 declares its disks without a linkage. Its other headers have their own.
+#include <starpu_config.h>
+#if STARPU_MINOR_VERSION == 3
+extern "C" {
+#include <starpu_disk.h>
+}
+#endif
+#include <starpu.h>
 
 namespace basalt::tile {
 namespace {
