@@ -37,10 +37,10 @@ constexpr unsigned scheduling_mask = 7;
 /// Reported, but not among those that can be set.
 constexpr unsigned map_host = 8;
 
-/// The SpinningWaits of a GPU, and its context's flags before the first.
+/// The SpinningWaits of a GPU, and how its context waited before the first.
 struct Spinners {
   int count = 0;
-  unsigned flags = 0;
+  std::optional<unsigned> former{};
 };
 
 std::mutex spinning_mutex;
@@ -51,9 +51,16 @@ Spinners& spinners_of(int gpu) {
   return (*all)[gpu];
 }
 
-void set_context_flags(int gpu, unsigned flags) {
+/// Returns how it waited before. With `expected`, a context that waits in another way is left as it is.
+std::optional<unsigned> set_scheduling(int gpu, unsigned wanted, std::optional<unsigned> expected = {}) {
+  static const auto get_state = driver_function<int, unsigned*, int*>("cuDevicePrimaryCtxGetState");
   static const auto set_flags = driver_function<int, unsigned>("cuDevicePrimaryCtxSetFlags_v2");
-  set_flags(gpu, flags & ~map_host);
+  unsigned flags = 0;
+  int is_active = 0;
+  if (get_state(gpu, &flags, &is_active) != 0) return std::nullopt;
+  const unsigned former = flags & scheduling_mask;
+  if (former == expected.value_or(former)) set_flags(gpu, (flags & ~(scheduling_mask | map_host)) | wanted);
+  return former;
 }
 
 }  // namespace
@@ -73,17 +80,14 @@ std::optional<int> nvidia_gpu_of(const void* address) {
 
 SpinningWaits::SpinningWaits(int gpu) : gpu_(gpu) {
   const std::scoped_lock lock(spinning_mutex);
-  if (Spinners& spinners = spinners_of(gpu); spinners.count++ == 0) {
-    static const auto get_state = driver_function<int, unsigned*, int*>("cuDevicePrimaryCtxGetState");
-    int is_active = 0;
-    get_state(gpu, &spinners.flags, &is_active);
-    set_context_flags(gpu, (spinners.flags & ~scheduling_mask) | spin);
-  }
+  if (Spinners& spinners = spinners_of(gpu); spinners.count++ == 0)
+    spinners.former = set_scheduling(gpu, spin);
 }
 
 SpinningWaits::~SpinningWaits() {
   const std::scoped_lock lock(spinning_mutex);
-  if (Spinners& spinners = spinners_of(gpu_); --spinners.count == 0) set_context_flags(gpu_, spinners.flags);
+  if (Spinners& spinners = spinners_of(gpu_); --spinners.count == 0 && spinners.former)
+    set_scheduling(gpu_, *spinners.former, spin);
 }
 
 Device describe_nvidia_gpu(int gpu) {

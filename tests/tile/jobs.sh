@@ -15,7 +15,7 @@ expect() {
   timeout 120 "$on_ranks" "${@:4}" >output 2>&1 || status=$?
   if ((status == 0)); then outcome=ok; fi
   if ((status == 124)); then outcome=hangs; fi
-  if [[ $outcome != "$1" || $(grep -cE "$3" output) != $2 ]]; then
+  if [[ $outcome != "$1" || ! $(grep -cE "$3" output) =~ ^$2$ ]]; then
     cat output
     echo "${*:4} $outcome, but should have $2 lines with $3"
     exit 1

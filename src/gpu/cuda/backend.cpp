@@ -89,9 +89,7 @@ using OwnStream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
 class WaitingBackend final : public CudaBackend {
  public:
   WaitingBackend(OwnStream stream, int device)
-      : CudaBackend(stream.get(), device),
-        own_stream_(std::move(stream)),
-        resident_(handle(), attribute(cudaDevAttrMultiProcessorCount, device)) {}
+      : CudaBackend(stream.get(), device), own_stream_(std::move(stream)), resident_(handle(), device) {}
 
   using CudaBackend::run;
 

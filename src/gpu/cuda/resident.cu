@@ -8,6 +8,7 @@
 #include "gpu/blas/entries.hpp"
 #include "gpu/blas/plans.hpp"
 #include "gpu/blas/sliced.hpp"
+#include "gpu/cuda/on_device.hpp"
 #include "gpu/cuda/resident.hpp"
 
 namespace basalt {
@@ -57,6 +58,8 @@ struct alignas(16) ResidentKernel::Order {
   Task task{};
   Precision precision{};
   bool stays = false;
+  /// Padding would leave the last word indeterminate.
+  char unused = 0;
 };
 
 /// In host memory.
@@ -81,6 +84,8 @@ using Mailbox = ResidentKernel::Mailbox;
 using Relay = ResidentKernel::Relay;
 
 static_assert(sizeof(Order) == sizeof(Words));
+
+std::atomic<const ResidentKernel*> latest_caller;
 
 template <class Kernel, class... Arguments>
 std::optional<Order> order_for(Task task, const BlasCall& call, const Arguments&... arguments) {
@@ -189,8 +194,10 @@ __global__ void __launch_bounds__(threads, 3)
 
 }  // namespace
 
-ResidentKernel::ResidentKernel(cudaStream_t stream, int processors)
-    : stream_(stream), blocks_(blocks_a_processor * processors) {
+ResidentKernel::ResidentKernel(cudaStream_t stream, int device)
+    : stream_(stream),
+      blocks_(blocks_a_processor * attribute(cudaDevAttrMultiProcessorCount, device)),
+      can_stay_(attribute(cudaDevAttrConcurrentManagedAccess, device) != 0) {
   Mailbox* mailbox = nullptr;
   check_cuda(cudaHostAlloc(&mailbox, sizeof(Mailbox), cudaHostAllocMapped), "allocate host memory");
   mailbox_.reset(new (mailbox) Mailbox());
@@ -213,14 +220,15 @@ bool ResidentKernel::run(const BlasCall& call, const Variant& variant) {
 }
 
 void ResidentKernel::dismiss() {
+  latest_caller.store(this, std::memory_order_relaxed);
   if (std::exchange(orders_taken_, 0) > 0) post(Order());
 }
 
 /// A kernel that stays keeps part of the device from others, so it yields to other threads' calls at once,
 /// and to anything else now and then.
 bool ResidentKernel::may_stay() {
-  static std::atomic<const ResidentKernel*> latest_caller;
-  return latest_caller.exchange(this, std::memory_order_relaxed) == this && orders_taken_ < most_orders;
+  return latest_caller.exchange(this, std::memory_order_relaxed) == this && can_stay_ &&
+         orders_taken_ < most_orders;
 }
 
 void ResidentKernel::post(const Order& order) {

@@ -22,7 +22,7 @@ inline bool has_finished(cudaStream_t stream) {
 /// the next call from there. The stream's device must be current.
 class ResidentKernel {
  public:
-  ResidentKernel(cudaStream_t stream, int processors);
+  ResidentKernel(cudaStream_t stream, int device);
   ResidentKernel(const ResidentKernel&) = delete;
   ResidentKernel& operator=(const ResidentKernel&) = delete;
   ~ResidentKernel();
@@ -44,6 +44,8 @@ class ResidentKernel {
 
   cudaStream_t stream_;
   int blocks_;
+  /// On some systems the host faults if it touches managed memory while any kernel runs.
+  bool can_stay_;
   std::unique_ptr<Mailbox, decltype(&cudaFreeHost)> mailbox_{nullptr, cudaFreeHost};
   std::unique_ptr<Relay, decltype(&cudaFree)> relay_{nullptr, cudaFree};
   /// Of the latest order.
