@@ -1,7 +1,7 @@
 #include <basalt/tile/mpi.hpp>
 #include <basalt/tile/profile.hpp>
 
-#include <fmt/core.h>
+#include <fmt/os.h>
 #include <malloc.h>
 #include <CLI/CLI.hpp>
 
@@ -20,6 +20,7 @@ struct Options {
   bool is_peer = false;
   bool uses_gpus = false;
   bool prints_profile = false;
+  std::optional<std::string> timeline_path;
 };
 
 double over_ranks(MPI_Op operation, double own) {
@@ -71,14 +72,18 @@ bool measure(const Options& options, const RankCase& problem, const tile::Runtim
   for (int run = 0; run < options.runs; ++run) {
     contender->restore_inputs();
     const double sent_before = bytes_sent();
-    if (options.prints_profile) runtime->start_profile();
+    const bool is_profiled = runtime != nullptr && (options.prints_profile || options.timeline_path);
+    if (is_profiled) runtime->start_profile();
     MPI_Barrier(MPI_COMM_WORLD);
     const double start = MPI_Wtime();
     contender->run();
     seconds = std::min(seconds, over_ranks(MPI_MAX, MPI_Wtime() - start));
     sent = over_ranks(MPI_SUM, bytes_sent() - sent_before);
-    const std::string table = options.prints_profile ? tile::to_table(runtime->finish_profile()) : "";
-    if (rank == 0) fmt::print(stderr, "{}", table);
+    if (!is_profiled) continue;
+    const tile::Profile profile = runtime->finish_profile();
+    if (rank == 0 && options.prints_profile) fmt::print(stderr, "{}", tile::to_table(profile));
+    if (rank == 0 && options.timeline_path)
+      fmt::output_file(*options.timeline_path).print("{}", tile::to_timeline(profile));
   }
   const auto n = static_cast<double>(problem.n);
   const double matrix_bytes = n * n * sizeof(double);
@@ -138,6 +143,9 @@ int parse_and_run(int argc, char** argv) {
   CLI::Option* peer = app.add_flag("--scalapack", options.is_peer, "Time ScaLAPACK instead of Basalt");
   app.add_flag("--gpus", options.uses_gpus, "Use GPUs too")->excludes(peer);
   app.add_flag("--profile", options.prints_profile, "Print each call's profile")->excludes(peer);
+  app.add_option("--timeline", options.timeline_path, "Write the last call's timeline")
+      ->type_name("FILE")
+      ->excludes(peer);
   CLI11_PARSE(app, argc, argv);
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, options.is_peer ? MPI_THREAD_FUNNELED : MPI_THREAD_MULTIPLE, &level);

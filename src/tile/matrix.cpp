@@ -63,7 +63,7 @@ std::shared_ptr<Storage> detail::own(const Window& whole, Shape tile, Owners own
                        static_cast<double>(bytes_of(whole.element)) /
                        (whole.structure == Structure::General ? 1 : 2);
   static const auto memory = static_cast<double>(cpu::memory_bytes());
-  if (bytes > memory && !has_more_than_local_memory()) {
+  if (bytes > memory && !has_other_ranks() && !has_more_than_memory()) {
     throw Error(Error::Kind::OutOfMemory,
                 fmt::format("Matrix: {} x {} entries need {:.3g} GB, but the machine has {:.3g}",
                             whole.rows.size, whole.columns.size, bytes / 1e9, memory / 1e9));
@@ -81,11 +81,11 @@ std::shared_ptr<Storage> wrap_array(const WrappingNames& names, const Window& wh
   check_sizes(whole, wrapping.tile);
   Home home{names,           whole.element, static_cast<std::byte*>(const_cast<void*>(data)), ld, is_writable,
             wrapping.stream, wrapping.grid};
+  // Among ranks an array is examined only at its first use, when the others can hear of a fault.
   if (!wrapping.grid) {
-    home.examine({whole.rows.size, whole.columns.size});
+    if (!has_other_ranks()) home.examine({whole.rows.size, whole.columns.size});
     return std::make_shared<Storage>(whole, wrapping.tile, home, Owners());
   }
-  // A rank's own array is examined at its first use, when the other ranks can hear of a fault.
   if (wrapping.grid->rows != 1 || wrapping.grid->columns != 1) require_sizes(wrapping.tile, "a grid is");
   return std::make_shared<Storage>(whole, wrapping.tile, home, *wrapping.grid);
 }

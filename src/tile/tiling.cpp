@@ -84,8 +84,9 @@ Shape within_limit(Shape tile, Shape matrix, Index most_entries) {
   const auto entries = [&] {
     return (3 * std::min(tile.rows, matrix.rows) + matrix.rows) * std::min(tile.columns, matrix.columns);
   };
-  while (entries() > most_entries && tile.columns > 16)
-    tile = {std::max<Index>(tile.rows / 2, 1), tile.columns / 2};
+  for (; entries() > most_entries && tile.columns > 1; tile.columns /= 2) {
+    if (tile.columns > 16) tile.rows = std::max<Index>(tile.rows / 2, 1);
+  }
   return tile;
 }
 

@@ -187,7 +187,11 @@ TEST_F(TileRanks, WhatDiffersBetweenRanksIsRefusedOnAll) {
   EXPECT_TRUE(is_refused("7 x 8 entries", [&] { tile::set(0, 0, a.from(one_more, 0)); }));
   EXPECT_TRUE(is_refused(
       "checksum", [&] { tile::set(0, 0, Doubles(8, 8, {2, 2}, [](Index, Index) { return rank(); })); }));
+  const Doubles b = with_sample(Doubles(8, 8, {2, 2}));
+  EXPECT_TRUE(is_refused("order of first use", [&] { tile::set(0, 0, one_more == 1 ? a : b); }));
   std::vector<double> local(64);
+  EXPECT_TRUE(
+      is_refused("ld = 7", [&] { tile::set(0, 0, Doubles::wrap(local.data(), 8, 8, 8 - one_more)); }));
   EXPECT_TRUE(is_refused("ld = 1", [&] {
     tile::set(0, 0,
               Doubles::wrap(local.data(), 8, 8, one_more == 1 ? 1 : 8, {.tile = {2, 2}, .grid = grid()}));
@@ -205,6 +209,18 @@ TEST_F(TileRanks, MisuseIsRefusedByName) {
   EXPECT_TRUE(is_refused("both sizes", [] { Doubles(4, 4, {}, grid()); }));
   EXPECT_TRUE(is_refused("rank = -1", [] { submit<Sample>({.rank = -1}, Doubles(1, 1)); }));
   EXPECT_TRUE(is_refused("MPI_COMM_NULL", [] { tile::over(MPI_COMM_NULL); }));
+}
+
+TEST_F(TileRanks, ADiskServesEachRankAndItsLimitIsRefusedOnAll) {
+  stop_runtime();
+  tile::RuntimeOptions options = runtime_options();
+  options.host_mebibytes = 1;
+  options.scratch_folder = testing::TempDir();
+  const tile::Runtime limited(options);
+  const Doubles too_large(512, 512, {512, 512}, tile::only_rank(limited.ranks() - 1));
+  EXPECT_EQ(error_from([&] { tile::set(0, 0, too_large); }).kind(), Error::Kind::OutOfMemory);
+  EXPECT_LT(error_of_solving(Solver::Cholesky, with_sample(Doubles(800, 800))), 1e-13);
+  limited.wait();
 }
 
 TEST_F(TileRanks, OneCallFormsStayOnTheirRank) {
@@ -261,6 +277,11 @@ TEST(TileJobs, ARankDies) {
   const Doubles a = (runtime(), with_sample(Doubles(20, 20, {4, 4})));
   submit<Act>({.rank = 1}, a(0, 0), [](Worker&) { std::ignore = std::raise(SIGKILL); });
   error_of_solving(Solver::Lu, a);
+}
+
+TEST(TileJobs, ARankEndsItsRuntimeEarly) {
+  if (runtime().rank() != 1) runtime().wait();
+  stop_runtime();
 }
 
 TEST(TileJobs, ARankLeavesOutATask) {

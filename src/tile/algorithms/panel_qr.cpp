@@ -64,13 +64,15 @@ void for_each_run(const Leaf& leaf, const Matrix<>& rest, const Matrix<>& stack,
     copy(rest.in_rows(run), stack.in_rows({std::exchange(row, row + run.size), run.size}));
 }
 
-/// So that each fits on a GPU.
+/// So that each fits on a GPU, and within the limit of the host's memory.
 Index fewest_leaves(const Matrix<>& panel) {
   const Machine machine = current_machine();
-  if (machine.gpus == 0 || panel.storage()->is_resident()) return 1;
+  std::size_t most =
+      panel.storage()->home() ? std::numeric_limits<std::size_t>::max() : machine.host_task_bytes;
+  if (machine.gpus > 0 && !panel.storage()->is_resident()) most = std::min(most, machine.gpu_task_bytes);
   const auto bytes =
       static_cast<std::size_t>(panel.rows() * panel.tile_shape().columns) * bytes_of(panel.element());
-  return bytes < machine.gpu_task_bytes * 2 / 3 ? 1 : static_cast<Index>(3 * bytes / machine.gpu_task_bytes);
+  return bytes < most / 3 * 2 ? 1 : static_cast<Index>(3 * bytes / most);
 }
 
 struct Node {

@@ -187,9 +187,13 @@ void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, con
   // Several go term by term, so that they have copies of only one column and one row of tiles.
   const bool goes_by_terms = machine.ranks > 1 && !a_stays && !b_stays && terms.size() > 1;
   for (Index phase = 0; const auto some : terms | std::views::chunk(goes_by_terms ? 1 : std::ssize(terms))) {
-    for (Index column = 0; const Range& j : all_columns) {
-      for (const Range& i : all_rows) add_to_block(i, j, some, goes_by_terms ? phase : column);
-      ++column;
+    const std::vector<Range>& lines = b_stays ? all_rows : all_columns;
+    for (Index delay = 0; const Range& line : lines) {
+      for (const Range& across : b_stays ? all_columns : all_rows)
+        add_to_block(b_stays ? line : across, b_stays ? across : line, some, goes_by_terms ? phase : delay);
+      // The factor that travels, unless it is a panel, which later products will want too.
+      if ((a_stays || b_stays) && lines.size() > 1) drop_copies(a_stays ? b : a);
+      ++delay;
     }
     if (goes_by_terms) {
       drop_copies(a);

@@ -24,7 +24,7 @@ std::string describe(const Matrix<>& view) {
 void check_memory(Index bytes) {
   if (const auto memory = static_cast<Index>(cpu::memory_bytes()); bytes > memory) {
     throw Error(Error::Kind::OutOfMemory,
-                fmt::format("Matrix: a rank's tiles need {:.3g} GB, but its machine has {:.3g}",
+                fmt::format("Matrix: its tiles on one machine need {:.3g} GB, but that has {:.3g}",
                             static_cast<double>(bytes) / 1e9, static_cast<double>(memory) / 1e9));
   }
 }
@@ -32,7 +32,7 @@ void check_memory(Index bytes) {
 }  // namespace
 
 void Engine::check_matrix(std::string_view routine, const Matrix<>& matrix, bool writes,
-                          const std::function<void()>& more_checks) const {
+                          const std::function<void()>& more_checks) {
   const auto held = lock();
   Storage& storage = *matrix.storage();
   const auto check_here = [&] {
@@ -40,12 +40,14 @@ void Engine::check_matrix(std::string_view routine, const Matrix<>& matrix, bool
     if (more_checks) more_checks();
     if (storage.home() && !matrix.empty()) check_array(routine, storage, writes);
     if (storage.home() || !storage.is_untouched() || platform::is_simulated()) return;
-    const Index share = storage.bytes() / machine().ranks;
-    has_disk() ? starpu_.disk()->check_room(share) : check_memory(share);
+    const std::array own{rank()};
+    if (has_disk()) return starpu_.disk()->check_room(storage.bytes_on(own));
+    check_memory(cluster() == nullptr ? storage.bytes() : storage.bytes_on(cluster_->neighbours()));
   };
   if (cluster() == nullptr) return check_here();
   cluster_->together(check_here);
   cluster_->check_alike(routine, describe(matrix));
+  if (storage.common_number() == 0) storage.set_common_number(++matrices_agreed_);
 }
 
 // StarPU orders tasks by tile, so it would miss what two matrices on one array do to each other.

@@ -104,8 +104,8 @@ void Cluster::check_alike(std::string_view routine, const std::string& descripti
                           routine, all.front(), other - all.begin(), *other));
 }
 
-void Cluster::check_in_step(std::uint64_t digest) const {
-  const std::vector<std::string> all = exchange(Purpose::Wait, std::to_string(digest));
+void Cluster::check_in_step(Purpose purpose, std::uint64_t digest) const {
+  const std::vector<std::string> all = exchange(purpose, std::to_string(digest));
   if (first_unlike(all) != all.end()) end_job("the ranks did not submit the same tasks");
 }
 

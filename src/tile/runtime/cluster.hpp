@@ -17,7 +17,7 @@ struct Thrown {
 class Cluster {
  public:
   /// A rank that comes with another purpose than the rest has lost step, which ends the job.
-  enum class Purpose : char { Start, Check, Wait, Outcome, Profile };
+  enum class Purpose : char { Start, Check, Submit, Wait, End, Outcome, Profile };
 
   explicit Cluster(std::shared_ptr<Network> network);
   Cluster(const Cluster&) = delete;
@@ -37,7 +37,7 @@ class Cluster {
   /// Throws on every rank unless all have the same description.
   void check_alike(std::string_view routine, const std::string& description) const;
   /// Ends the job unless all have the same digest of their submissions, since transfers would never end.
-  void check_in_step(std::uint64_t digest) const;
+  void check_in_step(Purpose purpose, std::uint64_t digest) const;
 
  private:
   [[noreturn]] void end_job(std::string_view why) const;

@@ -51,7 +51,10 @@ void Distributor::route(std::span<const Piece> pieces, const TaskOptions& option
   Index bytes = 0;
   std::vector<const Piece*> changed;
   for (const Piece& piece : pieces) {
-    note(piece.tile);
+    for (const Index mark :
+         {piece.storage->common_number(), static_cast<Index>(piece.access), piece.window.rows.first,
+          piece.window.rows.size, piece.window.columns.first, piece.window.columns.size})
+      note(mark);
     // A tile without entries is made of zeros wherever it is first needed.
     const bool has_entries = piece.storage->has_entries(piece.tile);
     if (has_entries && piece.access != Access::Write)

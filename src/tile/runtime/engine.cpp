@@ -101,9 +101,14 @@ std::shared_ptr<Engine> Engine::current() {
 
 Machine current_machine() { return Engine::current()->machine(); }
 
-bool has_more_than_local_memory() {
+bool has_other_ranks() {
   const std::shared_ptr<Engine> engine = Engine::find();
-  return platform::is_simulated() || (engine && (engine->cluster() != nullptr || engine->has_disk()));
+  return engine && engine->cluster() != nullptr;
+}
+
+bool has_more_than_memory() {
+  const std::shared_ptr<Engine> engine = Engine::find();
+  return engine && (engine->has_disk() || platform::is_simulated());
 }
 
 Engine::Engine(const RuntimeOptions& options)
@@ -175,10 +180,10 @@ void Engine::finish(Bout& bout) {
   if (thrown.exception) std::rethrow_exception(thrown.exception);
 }
 
-void Engine::drain(Bout& bout) {
+void Engine::drain(Bout& bout, Cluster::Purpose purpose) {
   auto held = lock();
   if (&bout == &shared_bout_ && cluster_) {
-    cluster_->check_in_step(distributor_->digest());
+    cluster_->check_in_step(purpose, distributor_->digest());
     distributor_->wind_up();
   }
   // StarPU selects a GPU to copy from it or free on it.

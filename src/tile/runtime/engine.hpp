@@ -55,9 +55,9 @@ class Engine {
   void submit(detail::Submission submission, TaskOptions options);
   /// Throws on every rank unless a task could take this matrix now, and `more_checks` passes, on all.
   void check_matrix(std::string_view routine, const Matrix<>& matrix, bool writes,
-                    const std::function<void()>& more_checks) const;
+                    const std::function<void()>& more_checks);
   /// Waits for the bout's tasks, and gives its arrays back.
-  void drain(Bout& bout);
+  void drain(Bout& bout, Cluster::Purpose purpose = Cluster::Purpose::Wait);
   /// Then throws what the earliest task threw.
   void finish(Bout& bout);
   Bout& shared_bout() { return shared_bout_; }
@@ -95,6 +95,7 @@ class Engine {
   /// Since the workers last slept.
   std::size_t bytes_sent_ahead_ = 0;
   int runtimes_ = 0;
+  Index matrices_agreed_ = 0;
   Bout shared_bout_;
   std::unordered_set<Bout*> open_bouts_;
   std::optional<cpu::SerialBlasPool> serial_blas_;

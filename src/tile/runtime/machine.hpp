@@ -21,7 +21,9 @@ struct Machine {
 
 /// Throws if there is no Runtime.
 Machine current_machine();
-/// Whether a Runtime has other ranks or a disk, or is simulated.
-bool has_more_than_local_memory();
+/// These are false without a Runtime.
+bool has_other_ranks();
+/// A disk, or a simulation, which needs none.
+bool has_more_than_memory();
 
 }  // namespace basalt::tile

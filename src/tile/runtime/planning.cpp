@@ -53,13 +53,16 @@ Load load_of(const detail::Submission& submission) {
   return load;
 }
 
+void check_fits(std::string_view task, std::size_t bytes, const Machine& machine) {
+  if (bytes <= machine.host_task_bytes) return;
+  throw Error(Error::Kind::OutOfMemory,
+              fmt::format("{}: its tiles take {} bytes, but host_mebibytes leaves each worker only {}", task,
+                          bytes, machine.host_task_bytes));
+}
+
 void plan(Job& job, const detail::Submission& submission, const Load& load, const Machine& machine,
           double gpu_speed, const Model* model) {
-  if (load.allocated_bytes > machine.host_task_bytes) {
-    throw Error(Error::Kind::OutOfMemory,
-                fmt::format("{}: its tiles take {} bytes, but host_mebibytes leaves each worker only {}",
-                            job.name, load.allocated_bytes, machine.host_task_bytes));
-  }
+  check_fits(job.name, load.allocated_bytes, machine);
   Placement& placement = job.placement;
   job.flops = load.flops;
   job.cpu_seconds = seconds_on(DeviceKind::Cpu, of_core, submission, load, model);

@@ -21,6 +21,8 @@ struct Load {
 
 /// All but the bytes of tiles.
 Load load_of(const detail::Submission& submission);
+/// Throws if so many bytes of tiles are too many for one task.
+void check_fits(std::string_view task, std::size_t bytes, const Machine& machine);
 /// Fills in the job's times and placement. `model` may be null.
 void plan(Job& job, const detail::Submission& submission, const Load& load, const Machine& machine,
           double gpu_speed, const Model* model);

@@ -14,6 +14,8 @@ void await(std::condition_variable& notified, std::unique_lock<std::mutex>& lock
   notified.wait(lock, is_over);
 }
 
-void notify(std::condition_variable& notified, std::unique_lock<std::mutex> /*lock*/) { notified.notify_all(); }
+void notify(std::condition_variable& notified, std::unique_lock<std::mutex> /*lock*/) {
+  notified.notify_all();
+}
 
 }  // namespace basalt::tile::platform

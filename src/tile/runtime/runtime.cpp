@@ -11,7 +11,7 @@ Runtime::Runtime(const RuntimeOptions& options) : engine_(Engine::share_for_runt
 }
 
 Runtime::~Runtime() {
-  engine_->drain(engine_->shared_bout());
+  engine_->drain(engine_->shared_bout(), Cluster::Purpose::End);
   engine_->leave();
 }
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,7 +60,12 @@ class Storage {
   /// Throws unless it can be used by this rank among so many.
   void join(int rank, int ranks);
   [[nodiscard]] bool has_joined(int rank, int ranks) const { return rank == rank_ && ranks == ranks_; }
-  /// After that: all that the ranks must agree on.
+  /// What all ranks call it, once they have agreed on it. Until then 0.
+  [[nodiscard]] Index common_number() const { return common_number_; }
+  void set_common_number(Index number) { common_number_ = number; }
+  /// Of the tiles that some of the ranks own.
+  [[nodiscard]] Index bytes_on(std::span<const int> some) const;
+  /// After joining: all that the ranks must agree on.
   [[nodiscard]] std::string description() const;
 
   [[nodiscard]] Index tiles() const { return std::ssize(slots_); }
@@ -102,6 +108,7 @@ class Storage {
   bool is_temporary_ = false;
   bool is_touched_ = false;
   Index serial_number_;
+  Index common_number_ = 0;
   int rank_ = 0;
   /// 0 until it has joined.
   int ranks_ = 0;

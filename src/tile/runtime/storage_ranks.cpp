@@ -32,8 +32,8 @@ void Storage::join(int rank, int ranks) {
                             ranks_, rank, ranks));
   }
   if (const Grid* grid = owners_.target<Grid>()) check_grid(*grid, ranks);
-  if (home_ && home_->grid)
-    home_->examine(local_shape(*home_->grid, {whole_.rows.size, whole_.columns.size}, tile_, rank));
+  const Shape all{whole_.rows.size, whole_.columns.size};
+  if (home_) home_->examine(home_->grid ? local_shape(*home_->grid, all, tile_, rank) : all);
   whereabouts_.clear();
   for (Index tile = 0; owners_ && tile < tiles(); ++tile) {
     const Index i = tile % tile_rows_;
@@ -46,10 +46,19 @@ void Storage::join(int rank, int ranks) {
   ranks_ = ranks;
 }
 
+Index Storage::bytes_on(std::span<const int> some) const {
+  if (!owners_) return bytes() / ranks_ * std::ssize(some);
+  Index owned = 0;
+  for (Index tile = 0; tile < tiles(); ++tile)
+    owned += std::ranges::contains(some, owners_(tile % tile_rows_, tile / tile_rows_)) ? 1 : 0;
+  return bytes() / std::max<Index>(tiles(), 1) * owned;
+}
+
 std::string Storage::description() const {
   std::string text =
       fmt::format("a {} x {} matrix of type {} with tiles of {} x {}", whole_.rows.size, whole_.columns.size,
                   static_cast<char>(whole_.element), tile_.rows, tile_.columns);
+  if (common_number_ > 0) text += fmt::format(" (number {} in the order of first use)", common_number_);
   if (home_) text += home_->is_writable ? ", wrapped" : ", wrapped as const";
   if (const Grid* grid = owners_.target<Grid>()) return text + " on " + describe(*grid);
   if (!owners_) return text;

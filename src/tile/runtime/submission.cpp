@@ -92,10 +92,18 @@ void Engine::submit(detail::Submission submission, TaskOptions options) {
   begin(bout);
   hold(bout, submission);
   const std::vector<Piece> pieces = pieces_of(submission);
+  for (const Piece& piece : pieces) {
+    if (!piece.storage->home())
+      check_fits(submission.name, piece.storage->bytes_of_tile(piece.tile), machine());
+  }
   const Ticket ticket = bout.issue();
   if (ranks == nullptr) {
     launch(bout, ticket, submission, pieces, options);
   } else {
+    // Ranks that have lost step might otherwise fill up with transfers before they came to a wait.
+    constexpr Index between_checks = 4096;
+    if (ticket.number % between_checks == between_checks - 1)
+      cluster_->check_in_step(Cluster::Purpose::Submit, ranks->digest());
     ranks->route(pieces, options,
                  [&](Index bytes) { launch_or_fail(bout, ticket, submission, pieces, options, bytes); });
   }
