@@ -7,9 +7,16 @@ target_link_libraries(basalt_tile_cases PUBLIC basalt::tile basalt_test_support 
 target_compile_options(basalt_tile_cases PUBLIC -O0 -fPIC)
 basalt_precompile_headers(basalt_tile_cases fmt/format.h future gtest/gtest.h)
 
-add_executable(basalt-tile-tests out_of_core_test.cpp profile_test.cpp runtime_test.cpp)
-target_link_libraries(basalt-tile-tests PRIVATE basalt_tile_cases nlohmann_json::nlohmann_json GTest::gtest_main ${CMAKE_DL_LIBS})
-target_precompile_headers(basalt-tile-tests REUSE_FROM basalt_tile_cases)
+function(basalt_add_tile_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE basalt_tile_cases)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${name} REUSE_FROM basalt_tile_cases)
+  endif()
+endfunction()
+
+basalt_add_tile_tests(basalt-tile-tests out_of_core_test.cpp profile_test.cpp runtime_test.cpp)
+target_link_libraries(basalt-tile-tests PRIVATE nlohmann_json::nlohmann_json GTest::gtest_main ${CMAKE_DL_LIBS})
 
 # AddressSanitizer holds on to freed memory.
 if(BASALT_PROGRAMS AND NOT is_sanitized)
@@ -37,9 +44,8 @@ endforeach()
 set_property(TEST tile-default APPEND PROPERTY ENVIRONMENT STARPU_NCPU=3 STARPU_WORKERS_NOBIND=1)
 
 if(BASALT_HAS_MPI)
-  add_executable(basalt-rank-tests rank_main.cpp ranks_test.cpp)
-  target_link_libraries(basalt-rank-tests PRIVATE basalt_tile_cases basalt::tile_mpi)
-  target_precompile_headers(basalt-rank-tests REUSE_FROM basalt_tile_cases)
+  basalt_add_tile_tests(basalt-rank-tests rank_main.cpp ranks_test.cpp)
+  target_link_libraries(basalt-rank-tests PRIVATE basalt::tile_mpi)
   # Each number of ranks takes the algorithms in another precision.
   set(counts 1 2 3 4)
   set(precisions s d z c)

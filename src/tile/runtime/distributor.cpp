@@ -133,7 +133,7 @@ void Distributor::give_back(std::span<const Piece> pieces, int priority) {
     if (whereabouts.keeper == no_rank || whereabouts.keeper == whereabouts.host()) continue;
     // The borrower keeps a copy, which its next tasks will want.
     bring(*piece.storage, piece.tile, whereabouts.owner, priority);
-    std::ranges::replace(whereabouts.copies, int{whereabouts.owner}, int{whereabouts.keeper});
+    std::ranges::replace(whereabouts.copies, whereabouts.owner, whereabouts.keeper);
     whereabouts.keeper = whereabouts.owner;
   }
 }
