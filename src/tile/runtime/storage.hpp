@@ -82,7 +82,7 @@ class Storage {
   [[nodiscard]] bool is_untouched() const { return !is_touched_; }
   /// Registers the tile if need be. `node` is StarPU's name for the memory of a wrapped array.
   /// With `may_cache`, StarPU may keep its buffers for later tiles.
-  Slot& slot(Index tile, int node, bool may_cache);
+  Slot& slot(Index number, int node, bool may_cache);
 
   Whereabouts& whereabouts(Index tile);
   [[nodiscard]] int host_of(Index tile) { return ranks_ > 1 ? whereabouts(tile).host() : 0; }
