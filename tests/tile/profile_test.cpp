@@ -56,7 +56,8 @@ TEST(TileProfile, TheTableAddsUp) {
 TEST(TileProfile, AModelSharesOutTheTimeOfTasksThatOverlap) {
   const tile::Profile::Worker stream{.kind = DeviceKind::Cuda};
   const tile::Profile profile{.workers = {stream, stream, {}},
-                              .tasks = {{"a", 0, 0, 4}, {"b", 1, 2, 5}, {"c", 2, 0, 1}, {"c", 2, 1, 4}}};
+                              .tasks = {{"a", 0, 0, 4}, {"b", 1, 2, 5}, {"c", 2, 0, 1}, {"c", 2, 1, 4}},
+                              .links = {}};
   const auto model = nlohmann::json::parse(tile::to_model({&profile, 1}));
   EXPECT_EQ(model["machine"]["gpus"], 1);
   EXPECT_EQ(
