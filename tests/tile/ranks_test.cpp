@@ -211,16 +211,12 @@ TEST_F(TileRanks, MisuseIsRefusedByName) {
   EXPECT_TRUE(is_refused("MPI_COMM_NULL", [] { tile::over(MPI_COMM_NULL); }));
 }
 
-TEST_F(TileRanks, ADiskServesEachRankAndItsLimitIsRefusedOnAll) {
+TEST_F(TileRanks, ADiskIsRefusedOnAll) {
   stop_runtime();
   tile::RuntimeOptions options = runtime_options();
   options.host_mebibytes = 1;
   options.scratch_folder = testing::TempDir();
-  const tile::Runtime limited(options);
-  const Doubles too_large(512, 512, {512, 512}, tile::only_rank(limited.ranks() - 1));
-  EXPECT_EQ(error_from([&] { tile::set(0, 0, too_large); }).kind(), Error::Kind::OutOfMemory);
-  EXPECT_LT(error_of_solving(Solver::Cholesky, with_sample(Doubles(800, 800))), 1e-13);
-  limited.wait();
+  EXPECT_EQ(error_from([&] { const tile::Runtime limited(options); }).argument(), "host_mebibytes");
 }
 
 TEST_F(TileRanks, OneCallFormsStayOnTheirRank) {

@@ -43,6 +43,9 @@ void check(const RuntimeOptions& options, int usable_gpus) {
     refuse("Runtime", "host_mebibytes", *options.host_mebibytes, "be positive");
   if (options.host_mebibytes && !options.scratch_folder)
     refuse("Runtime", "host_mebibytes", *options.host_mebibytes, "come with a scratch_folder");
+  // A transfer holds its tile in memory until the other rank is ready, which could leave tasks no room.
+  if (options.host_mebibytes && options.network)
+    refuse("Runtime", "host_mebibytes", *options.host_mebibytes, "not come with a network");
   if (options.scratch_folder && !options.host_mebibytes)
     refuse("Runtime", "scratch_folder", *options.scratch_folder, "come with host_mebibytes");
   std::vector<std::string_view> policies;
