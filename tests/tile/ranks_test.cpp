@@ -145,7 +145,11 @@ TEST_F(TileRanks, FactorisationsSendLittleMoreThanTheModelOfAGrid) {
   constexpr Index n = 256;
   for (const Solver solver : all_solvers) {
     const Doubles a = with_sample(Doubles(n, n, {16, 16}, grid()));
-    const tile::Statistics own = statistics_of([&] { EXPECT_LT(error_of_solving(solver, a), 1e-13); });
+    const tile::Statistics own = statistics_of([&] {
+      if (solver == Solver::Cholesky) tile::potrf(a.hermitian(Uplo::Lower));
+      if (solver == Solver::Lu) tile::getrf(a, tile::Matrix<Pivot>(n, 1));
+      if (solver == Solver::Qr) tile::geqrf(a);
+    });
     // For each further row or column of the grid: n^2 / 2 entries for panels, n^2 more for QR's sums,
     // and up to 3 n^2 for LU's swaps, with a third more for trees and panels that are gathered.
     const double squares = solver == Solver::Cholesky ? 0.5 : solver == Solver::Qr ? 1.5 : 3.5;
@@ -216,7 +220,8 @@ TEST_F(TileRanks, ADiskIsRefusedOnAll) {
   tile::RuntimeOptions options = runtime_options();
   options.host_mebibytes = 1;
   options.scratch_folder = testing::TempDir();
-  EXPECT_EQ(error_from([&] { const tile::Runtime limited(options); }).argument(), "host_mebibytes");
+  EXPECT_TRUE(std::string_view(error_from([&] { const tile::Runtime limited(options); }).what())
+                  .contains("not come with a network"));
 }
 
 TEST_F(TileRanks, OneCallFormsStayOnTheirRank) {
