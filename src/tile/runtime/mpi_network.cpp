@@ -94,14 +94,13 @@ class MpiNetwork final : public Network {
 
   void stop_transfers() override {
 #if STARPU_MINOR_VERSION == 3
-    // Its shutdown waits for all of MPI_COMM_WORLD. With nothing in flight, its thread sleeps.
-    is_left_running = is_left_running || size_ < size_of(MPI_COMM_WORLD);
-    if (is_left_running) return;
-    starpu_mpi_shutdown();
+    // Its shutdown waits for all of MPI_COMM_WORLD, where other ranks may never come. With nothing in flight,
+    // its thread sleeps. It still refers to the communicator.
+    is_left_running = true;
 #else
     starpu_mpi_shutdown_comm(for_tiles_);
-#endif
     MPI_Comm_free(&for_tiles_);
+#endif
   }
 
   void send(const Transfer& transfer) override {
