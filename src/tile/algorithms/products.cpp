@@ -2,6 +2,7 @@
 #include <basalt/tile/algorithms.hpp>
 #include <basalt/tile/tasks.hpp>
 
+#include <array>
 #include <map>
 #include <ranges>
 
@@ -145,14 +146,8 @@ void rank_update(std::string_view routine, Structure structure, Number alpha, co
   update_triangle({}, alpha, a, b, beta, c);
 }
 
-}  // namespace
-
-void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta,
-                    const Matrix<>& c) {
-  if (c.empty() || alpha == 0.0 || a.empty()) {
-    add_tiles(urgency, 0, c, beta, c);
-    return;
-  }
+/// The rows and columns of C's blocks, and the terms of each.
+std::array<std::vector<Range>, 3> cuts_of_product(const Matrix<>& a, const Matrix<>& b, const Matrix<>& c) {
   // A factor with a structure is cut alike both ways.
   const bool a_is_plain = a.structure() == Structure::General;
   const bool b_is_plain = b.structure() == Structure::General;
@@ -167,18 +162,34 @@ void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, con
   const auto terms = a_is_plain && b_is_plain ? segments(a.columns(), {columns_of(a), rows_of(b)})
                      : a_is_plain             ? all_columns
                                               : all_rows;
+  return {all_rows, all_columns, terms};
+}
+
+auto terms_of_block(Number alpha, const Matrix<>& a, const Matrix<>& b, Range i, Range j) {
+  return [=, &a, &b](Range k, Number factor, const Target& target, const TaskOptions& options) {
+    const auto left = counted_block(a, i, k);
+    const auto right = counted_block(b, k, j);
+    if (left && right) submit<Gemm>(options, alpha, *left, *right, factor, target);
+    return left && right;
+  };
+}
+
+}  // namespace
+
+void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, const Matrix<>& b, Number beta,
+                    const Matrix<>& c) {
+  if (c.empty() || alpha == 0.0 || a.empty()) {
+    add_tiles(urgency, 0, c, beta, c);
+    return;
+  }
+  const auto [all_rows, all_columns, terms] = cuts_of_product(a, b, c);
   const Machine machine = current_machine();
   const Index runs = machine.width() / (std::ssize(all_rows) * std::ssize(all_columns) * urgency.siblings);
   const bool b_stays = machine.ranks > 1 && outweighs(b, c) && b.columns() >= a.rows() / 2;
   const bool a_stays = machine.ranks > 1 && outweighs(a, c) && !b_stays;
   const auto add_to_block = [&](Range i, Range j, std::span<const Range> some, Index delay) {
     const Urgency of_block{urgency.priority - delay, urgency.is_critical && i.first + j.first == 0};
-    const auto term = [&](Range k, Number factor, const Target& target, const TaskOptions& options) {
-      const auto left = counted_block(a, i, k);
-      const auto right = counted_block(b, k, j);
-      if (left && right) submit<Gemm>(options, alpha, *left, *right, factor, target);
-      return left && right;
-    };
+    const auto term = terms_of_block(alpha, a, b, i, j);
     if (!a_stays && !b_stays) return accumulate(of_block, runs, some, beta, c.block(i, j), term);
     const auto heavy = [&](Range k) { return a_stays ? counted_block(a, i, k) : counted_block(b, k, j); };
     accumulate_by_ranks(of_block, runs, some, beta, c.block(i, j), heavy, term);
@@ -186,11 +197,14 @@ void multiply_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, con
   // One rank goes column by column, so that the first results can leave a GPU while the last inputs arrive.
   // Several go term by term, so that they have copies of only one column and one row of tiles.
   const bool goes_by_terms = machine.ranks > 1 && !a_stays && !b_stays && terms.size() > 1;
+  const std::vector<Range>& lines = b_stays ? all_rows : all_columns;
+  const std::vector<Range>& crossing = b_stays ? all_columns : all_rows;
   for (Index phase = 0; const auto some : terms | std::views::chunk(goes_by_terms ? 1 : std::ssize(terms))) {
-    const std::vector<Range>& lines = b_stays ? all_rows : all_columns;
     for (Index delay = 0; const Range& line : lines) {
-      for (const Range& across : b_stays ? all_columns : all_rows)
-        add_to_block(b_stays ? line : across, b_stays ? across : line, some, goes_by_terms ? phase : delay);
+      for (const Range& across : crossing) {
+        const auto [i, j] = b_stays ? std::pair(line, across) : std::pair(across, line);
+        add_to_block(i, j, some, goes_by_terms ? phase : delay);
+      }
       // The factor that travels, unless it is a panel, which later products will want too.
       if ((a_stays || b_stays) && lines.size() > 1) drop_copies(a_stays ? b : a);
       ++delay;
