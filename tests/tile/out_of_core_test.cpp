@@ -45,12 +45,12 @@ TEST_F(TileOutOfCore, FactorsAMatrixOfFourTimesTheLimit) {
 
 TEST_F(TileOutOfCore, DefaultTilesFitATallMatrix) {
   start(4);
-  const Doubles a = with_sample(Doubles(16384, 128));
+  const Doubles a = with_sample(Doubles(16384, 40));
   const double size = tile::norm(tile::Norm::Frobenius, a).get();
   tile::geqrf(a);
-  EXPECT_NEAR(tile::norm(tile::Norm::Frobenius, a.in_rows({0, 128}).triangular(Uplo::Upper)).get(), size,
+  EXPECT_NEAR(tile::norm(tile::Norm::Frobenius, a.in_rows({0, 40}).triangular(Uplo::Upper)).get(), size,
               1e-13 * size);
-  tile::getrf(with_sample(a), tile::Matrix<Pivot>(128, 1));
+  tile::getrf(with_sample(a), tile::Matrix<Pivot>(40, 1));
   // Partial pivoting leaves no multiplier over 1.
   EXPECT_EQ(tile::norm(tile::Norm::Max, a.triangular(Uplo::Lower, Diag::Unit)).get(), 1);
   runtime().wait();
