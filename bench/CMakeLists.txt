@@ -14,8 +14,8 @@ target_link_libraries(basalt_peer
 # All but the argument parser, so that tests can call it.
 add_library(basalt_bench_parts STATIC
   benchmark.cpp blas_case.cpp blas_workload.cpp cases.cpp cblas.cpp cpu_rig.cpp
-  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp portable_rig.cpp routines.cpp workload.cpp
-  tiled/choice.cpp)
+  delayed_update.cpp dense_case.cpp dense_error.cpp dense_workload.cpp portable_rig.cpp routines.cpp
+  structured_workloads.cpp workload.cpp tiled/choice.cpp)
 target_link_libraries(basalt_bench_parts PUBLIC basalt_peer basalt_warnings PRIVATE fmt::fmt BLAS::BLAS)
 basalt_precompile_headers(basalt_bench_parts fmt/format.h)
 # -ffast-math in the builder's flags would blind the checks to NaN.

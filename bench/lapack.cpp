@@ -62,6 +62,24 @@ Info Lapack<T>::gbsv(Index n, Index kl, Index ku, Index nrhs, T* ab, Pivot* pivo
                               narrow(band_rows(kl, ku)), pivots, b, narrow(n));
 }
 
+template <Scalar T>
+Info Lapack<T>::pbtrf(Uplo uplo, Index n, Index kd, T* ab) {
+  return BASALT_LAPACKE(pbtrf)(LAPACK_COL_MAJOR, static_cast<char>(uplo), narrow(n), narrow(kd), ab,
+                               narrow(kd + 1));
+}
+
+template <Scalar T>
+Info Lapack<T>::pbtrs(Uplo uplo, Index n, Index kd, Index nrhs, const T* ab, T* b) {
+  return BASALT_LAPACKE(pbtrs)(LAPACK_COL_MAJOR, static_cast<char>(uplo), narrow(n), narrow(kd), narrow(nrhs),
+                               ab, narrow(kd + 1), b, narrow(n));
+}
+
+template <Scalar T>
+Info Lapack<T>::gtsv(Index n, Index nrhs, T* lower, T* diagonal, T* upper, T* b) {
+  return BASALT_LAPACKE(gtsv)(LAPACK_COL_MAJOR, narrow(n), narrow(nrhs), lower, diagonal, upper, b,
+                              narrow(n));
+}
+
 template struct Lapack<float>;
 template struct Lapack<double>;
 template struct Lapack<std::complex<float>>;

@@ -22,6 +22,9 @@ struct Lapack {
   static Info gbtrf(Index m, Index n, Index kl, Index ku, T* ab, Pivot* pivots);
   static Info gbtrs(Op op, Index n, Index kl, Index ku, Index nrhs, const T* ab, const Pivot* pivots, T* b);
   static Info gbsv(Index n, Index kl, Index ku, Index nrhs, T* ab, Pivot* pivots, T* b);
+  static Info pbtrf(Uplo uplo, Index n, Index kd, T* ab);
+  static Info pbtrs(Uplo uplo, Index n, Index kd, Index nrhs, const T* ab, T* b);
+  static Info gtsv(Index n, Index nrhs, T* lower, T* diagonal, T* upper, T* b);
 };
 
 }  // namespace basalt::bench

@@ -8,6 +8,7 @@
 #include "blas_workload.hpp"
 #include "delayed_update.hpp"
 #include "dense_workload.hpp"
+#include "structured_workloads.hpp"
 #include "workload.hpp"
 
 namespace basalt::bench {
@@ -31,6 +32,7 @@ std::unique_ptr<Workload> make_workload(Rig& rig, const Case& row, Op op) {
   };
   if (const auto blas = to_blas_case(row)) return make_blas_workload(rig, *blas);
   if (const auto dense = to_dense_case(row)) return make_dense_workload(rig, *dense);
+  if (auto structured = make_structured_workload(rig, row)) return structured;
   const auto found = routines.find(row.routine);
   if (found == routines.end()) throw std::invalid_argument(fmt::format("no routine '{}'", row.routine));
   return found->second(rig, row, op);

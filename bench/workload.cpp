@@ -43,8 +43,8 @@ double median(std::vector<double> values) {
 
 }  // namespace
 
-Workload::Workload(Rig& rig, const Problem& problem, double member_bytes)
-    : rig_(&rig), problem_(problem), pool_size_(choose_pool_size(rig, problem.count, member_bytes)) {}
+Workload::Workload(Rig& rig, const Problem& problem, double member_bytes, Index count)
+    : rig_(&rig), problem_(problem), count_(count), pool_size_(choose_pool_size(rig, count, member_bytes)) {}
 
 void Workload::prepare() {
   // Neighbouring seeds would give related streams, so each member's seed is itself drawn.
@@ -102,14 +102,14 @@ Measurement Workload::checked(double microseconds) {
 
 // Each call goes on in the pool where the last one ended, so that even a batch of one sees new matrices.
 void Workload::restore_inputs() {
-  first_source_ = (first_source_ + problem_.count) % pool_size_;
+  first_source_ = (first_source_ + count_) % pool_size_;
   for (UntypedOperand& operand : operands_) rig_->replicate(operand.replicas(), first_source_);
 }
 
 double Workload::largest_error() {
   for (UntypedOperand& operand : operands_) operand.download_results(rig_->queue());
   rig_->queue().sync();
-  std::vector<double> errors(std::min(problem_.count, pool_size_));
+  std::vector<double> errors(std::min(count_, pool_size_));
   for_each_member_on_all_cores(std::ssize(errors), [&](Index member) {
     errors[member] = error(member, (first_source_ + member) % pool_size_);
   });

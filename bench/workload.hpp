@@ -85,14 +85,17 @@ class Workload {
 
  protected:
   /// `member_bytes` covers all operands. It is a double so that no case can overflow it.
-  Workload(Rig& rig, const Problem& problem, double member_bytes);
+  Workload(Rig& rig, const Problem& problem, double member_bytes)
+      : Workload(rig, problem, member_bytes, problem.count) {}
+  /// For operands that have another `count` of members than the problem.
+  Workload(Rig& rig, const Problem& problem, double member_bytes, Index count);
 
   [[nodiscard]] Index pool_size() const { return pool_size_; }
 
   template <class T>
   Operand<T> add_operand(Index member_size) {
     return Operand<T>(
-        operands_.emplace_back(rig_->queue(), member_size * Index{sizeof(T)}, problem_.count, pool_size_));
+        operands_.emplace_back(rig_->queue(), member_size * Index{sizeof(T)}, count_, pool_size_));
   }
 
  private:
@@ -110,6 +113,7 @@ class Workload {
 
   Rig* rig_;
   Problem problem_;
+  Index count_;
   Index pool_size_;
   /// The member of the pool that the batch now starts with.
   Index first_source_ = 0;

@@ -1,9 +1,10 @@
 add_library(basalt SHARED
   core/queue.cpp core/workspace.cpp
   tuning/table.cpp tuning/cpu_rules.cpp tuning/gpu_rules.cpp
+  tuning/structured_band_rules.cpp
   tuning/cpu_blas_rules.cpp tuning/gpu_blas_rules.cpp tuning/cpu_dense_rules.cpp tuning/gpu_dense_rules.cpp
   batch/band.cpp batch/blas.cpp batch/blas_request.cpp batch/check.cpp batch/dense.cpp
-  batch/dense_request.cpp batch/devices.cpp batch/variants.cpp
+  batch/dense_request.cpp batch/devices.cpp batch/grouped.cpp batch/tridiagonal.cpp batch/variants.cpp batch/varied.cpp
   batch/composed/cholesky.cpp batch/composed/composer.cpp batch/composed/lu.cpp batch/composed/qr.cpp)
 add_library(basalt::basalt ALIAS basalt)
 # The public headers are C++20, so that nvcc can compile callers.

@@ -19,7 +19,8 @@ add_library(basalt_test_cases OBJECT
   blas/host_test.cpp blas/limits_test.cpp blas/misuse_test.cpp blas/scalars_test.cpp blas/shapes_test.cpp
   blas/smoke_test.cpp blas/values_test.cpp blas/views_test.cpp
   dense/failures_test.cpp dense/isolation_test.cpp dense/limits_test.cpp dense/misuse_test.cpp
-  dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp)
+  dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp
+  structured/cholesky_test.cpp structured/tridiagonal_test.cpp structured/varied_test.cpp)
 target_include_directories(basalt_test_cases PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt_test_cases PUBLIC
   basalt_emulator basalt_test_support GTest::gtest OpenMP::OpenMP_CXX)
@@ -35,7 +36,7 @@ add_executable(basalt-tests
   support/device_arrays.cpp support/far_arrays.cpp support/fixture.cpp support/main.cpp
   band/fixture.cpp band/generators.cpp band/job.cpp band/lapack.cpp band/oracle.cpp band/limits_test.cpp
   blas/fixture.cpp blas/job.cpp blas/operation.cpp blas/oracle.cpp
-  dense/fixture.cpp dense/job.cpp dense/oracle.cpp dense/system.cpp)
+  dense/fixture.cpp dense/job.cpp dense/oracle.cpp dense/system.cpp structured/support.cpp)
 target_link_libraries(basalt-tests PRIVATE basalt_test_cases)
 basalt_precompile_headers(basalt-tests fmt/format.h gtest/gtest.h)
 
@@ -100,6 +101,9 @@ add_subdirectory(docs)
 add_subdirectory(ompblas)
 if(BASALT_HAS_TILE)
   add_subdirectory(tile)
+endif()
+if(TARGET basalt_lapack)
+  add_subdirectory(lapack)
 endif()
 if(TARGET basalt_sundials)
   add_subdirectory(sundials)

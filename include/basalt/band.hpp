@@ -1,5 +1,6 @@
-// LU with partial pivoting for batches of band matrices. Factors and pivots are interchangeable with
-// LAPACK's. `info` has an entry a member and lies on the queue's device, like every other array.
+// LU with partial pivoting, and Cholesky, for batches of band matrices. Factors and pivots are
+// interchangeable with LAPACK's. `info` has an entry a member and lies on the queue's device, like every
+// other array.
 #pragma once
 
 #include <basalt/export.h>
@@ -27,5 +28,32 @@ BASALT_API void gbtrs(const Queue& queue, Op op, const Input<BandBatch, T>& fact
 template <class T>
 BASALT_API void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
                      const MatrixBatch<T>& b, std::span<Info> info);
+
+/// Overwrites the triangle of each member with its Cholesky factor. `info` is 0, or the order of the first
+/// leading minor that is not positive definite.
+template <class T>
+BASALT_API void pbtrf(const Queue& queue, Uplo uplo, const HermitianBandBatch<T>& a, std::span<Info> info);
+
+/// Overwrites `b` with the solution of A X = B, given pbtrf's factor. The solution is NaN for a member that
+/// pbtrf failed on; `info`, which may be left out, says which.
+template <class T>
+BASALT_API void pbtrs(const Queue& queue, Uplo uplo, const Input<HermitianBandBatch, T>& factor,
+                      const MatrixBatch<T>& b, std::span<Info> info = {});
+
+/// pbtrf, then pbtrs.
+template <class T>
+BASALT_API void pbsv(const Queue& queue, Uplo uplo, const HermitianBandBatch<T>& a, const MatrixBatch<T>& b,
+                     std::span<Info> info);
+
+/// Overwrites `b` with the solution of A X = B, with partial pivoting, and leaves A as it is. `info` is as in
+/// gbtrf, and the solution of a singular member is NaN.
+template <class T>
+BASALT_API void gtsv(const Queue& queue, const Input<TridiagonalBatch, T>& a, const MatrixBatch<T>& b,
+                     std::span<Info> info);
+
+/// The same for one right-hand side with any increment, as the interleaved layout needs.
+template <class T>
+BASALT_API void gtsv(const Queue& queue, const Input<TridiagonalBatch, T>& a, const VectorBatch<T>& b,
+                     std::span<Info> info);
 
 }  // namespace basalt

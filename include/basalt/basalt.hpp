@@ -9,4 +9,5 @@
 #include <basalt/queue.hpp>
 #include <basalt/types.hpp>
 #include <basalt/variants.hpp>
+#include <basalt/varied.hpp>
 #include <basalt/views.hpp>

@@ -42,7 +42,11 @@ enum class Routine : char {
   Unmlq,
   Ungqr,
   Unglq,
-  Gels
+  Gels,
+  Pbtrf,
+  Pbtrs,
+  Pbsv,
+  Gtsv
 };
 
 /// How the operands of a call find their members.
@@ -64,6 +68,8 @@ enum class Addressing : char {
 /// Cholesky of the transposed A, with `uplo` Upper, and so is gels for a wide A. In unmqr, A has n = k
 /// columns and B is C, or its transpose with `side` Right; `op` is NoTrans if the last reflector comes first,
 /// and else ConjTrans. ungqr has k reflectors, and `inverse` has its result for B.
+///
+/// Band Cholesky has its kd for both kl and ku, and gtsv has 1.
 struct Problem {
   Routine routine = Routine::Gbtrf;
   Precision precision = Precision::D;
@@ -75,13 +81,13 @@ struct Problem {
   Index nrhs = 0;
   Index count = 0;
 
-  // The rest is not for band routines.
+  // The rest is not for band LU.
   Index k = 0;
   /// With `op`, whether B and A are stored transposed. Real types have Trans for ConjTrans.
   Op op_b = Op::NoTrans;
   /// Right if B and C are stored transposed.
   Side side = Side::Left;
-  /// The triangle that the product's A has, or that syrk and herk write.
+  /// The triangle that A has, or that syrk and herk write.
   Uplo uplo = Uplo::Lower;
   Diag diag = Diag::NonUnit;
   Addressing addressing = Addressing::Strided;

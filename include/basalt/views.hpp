@@ -55,6 +55,11 @@ struct VectorBatch {
   /// Members that lie back to back.
   static VectorBatch packed(T* data, Index size, Index count) { return {strided(data, size, count), size}; }
 
+  /// Entry i of member k is at `k + i * count`.
+  static VectorBatch interleaved(T* data, Index size, Index count) {
+    return {strided(data, 1, count), size, count > 0 ? count : 1};
+  }
+
   operator VectorBatch<const T>() const { return {members, size, increment}; }
 };
 
@@ -98,6 +103,32 @@ struct BandBatch {
   }
 
   operator BandBatch<const T>() const { return {members, rows, columns, kl, ku, ld}; }
+};
+
+/// One triangle of Hermitian band matrices with kd diagonals on each side, in the storage of LAPACK's pbtrf:
+/// entry (i, j) is at `i - j + j * ld` in a lower triangle, and at `kd + i - j + j * ld` in an upper one.
+template <class T>
+struct HermitianBandBatch {
+  Batch<T> members;
+  Index order = 0;
+  Index kd = 0;
+  Index ld = 0;
+
+  /// Members that lie back to back, with no padding.
+  static HermitianBandBatch packed(T* data, Index n, Index kd, Index count) {
+    return {strided(data, (kd + 1) * n, count), n, kd, kd + 1};
+  }
+
+  operator HermitianBandBatch<const T>() const { return {members, order, kd, ld}; }
+};
+
+/// Tridiagonal matrices of order `diagonal.size`. As in LAPACK, `lower` begins with entry (1, 0) and `upper`
+/// with entry (0, 1).
+template <class T>
+struct TridiagonalBatch {
+  VectorBatch<T> lower;
+  VectorBatch<T> diagonal;
+  VectorBatch<T> upper;
 };
 
 /// A scalar such as alpha: one value for the whole batch, or one for each member. Made from a number or by

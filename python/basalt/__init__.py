@@ -13,7 +13,7 @@ Functions take the arguments of their namesakes in ``scipy.linalg``. In all of t
 from numpy.linalg import LinAlgError
 
 from . import _core
-from ._band import BandLU, lu_factor_banded, solve_banded
+from ._band import BandLU, lu_factor_banded, solve_banded, solveh_banded
 from ._dense import SlogdetResult, cholesky, inv, lu_factor, lu_solve, slogdet, solve
 from ._orthogonal import lq, lstsq, qr
 
@@ -34,6 +34,7 @@ __all__ = [
     "slogdet",
     "solve",
     "solve_banded",
+    "solveh_banded",
 ]
 
 

@@ -59,6 +59,26 @@ def solve_banded(
     return call.solve_banded(kl, ku, ab, b, _PLAIN, bool(overwrite_b))
 
 
+def solveh_banded(
+    ab: Array,
+    b: Array,
+    overwrite_ab: bool = False,
+    overwrite_b: bool = False,
+    lower: bool = False,
+    check_finite: bool = True,
+    *,
+    return_info: bool = False,
+) -> Any:
+    """Solve ``a @ x = b``, where a is a Hermitian positive definite band matrix.
+
+    `ab` has shape (..., u + 1, n) and holds one triangle: ``ab[..., u + i - j, j] = a[..., i, j]`` for i <= j, or
+    with `lower`, ``ab[..., i - j, j] = a[..., i, j]`` for i >= j. The rest is as in `solve_banded`.
+    """
+    library, ab, b = two(ab, b)
+    call = begin("solveh_banded", library, check_finite, return_info, ab, b)
+    return call.solveh_banded(ab, b, bool(lower), bool(overwrite_b))
+
+
 def lu_factor_banded(
     l_and_u: tuple[int, int], ab: Array, check_finite: bool = True, *, return_info: bool = False
 ) -> Any:

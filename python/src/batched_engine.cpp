@@ -12,6 +12,14 @@ BandBatch<T> bands(const Factors& factors) {
   return {a.members, a.columns, a.columns, factors.method.kl, factors.method.ku, a.ld};
 }
 
+template <class T>
+HermitianBandBatch<T> hermitian_bands(const Factors& factors) {
+  const MatrixBatch<T> a = factors.a.matrices<T>();
+  return {a.members, a.columns, a.rows - 1, a.ld};
+}
+
+Uplo triangle_of(const Factors& factors) { return factors.method.ku > 0 ? Uplo::Upper : Uplo::Lower; }
+
 class BatchedEngine final : public Engine {
  public:
   [[nodiscard]] bool has_own_workers() const override { return false; }
@@ -26,6 +34,8 @@ class BatchedEngine final : public Engine {
           return potrf(queue, Uplo::Lower, factors.a.matrices<T>(), infos(info));
         case Factoring::BandLu:
           return gbtrf(queue, bands<T>(factors), pivots, infos(info));
+        case Factoring::BandCholesky:
+          return pbtrf(queue, triangle_of(factors), hermitian_bands<T>(factors), infos(info));
       }
     });
   }
@@ -41,6 +51,9 @@ class BatchedEngine final : public Engine {
           return potrs(queue, Uplo::Lower, factors.a.matrices<T>(), b.matrices<T>(), infos(info));
         case Factoring::BandLu:
           return gbtrs(queue, op, bands<T>(factors), pivots, b.matrices<T>(), infos(info));
+        case Factoring::BandCholesky:
+          return pbtrs(queue, triangle_of(factors), hermitian_bands<T>(factors), b.matrices<T>(),
+                       infos(info));
       }
     });
   }
@@ -56,6 +69,8 @@ class BatchedEngine final : public Engine {
           return posv(queue, Uplo::Lower, factors.a.matrices<T>(), b.matrices<T>(), infos(info));
         case Factoring::BandLu:
           return gbsv(queue, bands<T>(factors), pivots, b.matrices<T>(), infos(info));
+        case Factoring::BandCholesky:
+          return pbsv(queue, triangle_of(factors), hermitian_bands<T>(factors), b.matrices<T>(), infos(info));
       }
     });
   }

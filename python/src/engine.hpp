@@ -9,13 +9,23 @@
 
 namespace basalt::python {
 
-/// Cholesky works in the lower triangle, and has no pivots.
-enum class Factoring : char { Lu, Cholesky, BandLu };
+/// Cholesky has no pivots. The dense one works in the lower triangle, and the band one in the upper if ku >
+/// 0.
+enum class Factoring : char { Lu, Cholesky, BandLu, BandCholesky };
 
 struct Method {
   Factoring factoring = Factoring::Lu;
   Index kl = 0;
   Index ku = 0;
+
+  [[nodiscard]] bool is_band() const {
+    return factoring == Factoring::BandLu || factoring == Factoring::BandCholesky;
+  }
+  [[nodiscard]] bool is_cholesky() const {
+    return factoring == Factoring::Cholesky || factoring == Factoring::BandCholesky;
+  }
+  /// The rows that the factors have above those of the matrix.
+  [[nodiscard]] Index fill_in() const { return factoring == Factoring::BandLu ? kl : 0; }
 };
 
 struct Factors {

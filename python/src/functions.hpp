@@ -25,6 +25,7 @@ nb::object lu_solve(Call& call, nb::handle lu, nb::handle piv, nb::handle b, Op 
 nb::object cholesky(Call& call, nb::handle a, bool lower, bool overwrite_a);
 
 nb::object solve_banded(Call& call, Index kl, Index ku, nb::handle ab, nb::handle b, Op op, bool overwrite_b);
+nb::object solveh_banded(Call& call, nb::handle ab, nb::handle b, bool lower, bool overwrite_b);
 nb::object lu_factor_banded(Call& call, Index kl, Index ku, nb::handle ab);
 nb::object lu_solve_banded(Call& call, Index kl, Index ku, nb::handle lu, nb::handle piv, nb::handle b, Op op,
                            bool overwrite_b);

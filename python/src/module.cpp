@@ -46,6 +46,7 @@ void define(nb::module_& module) {
       .def("lu_solve", lu_solve)
       .def("cholesky", cholesky)
       .def("solve_banded", solve_banded)
+      .def("solveh_banded", solveh_banded)
       .def("lu_factor_banded", lu_factor_banded)
       .def("lu_solve_banded", lu_solve_banded)
       .def("inv", inv)

@@ -17,39 +17,40 @@ Operand imaginary_diagonal(const Operand& a) {
   return parts;
 }
 
+Failure failure_of(const Method& method) {
+  return method.is_cholesky() ? Failure::Indefinite : Failure::Singular;
+}
+
 /// A matrix as the caller stores it, and how it is factored.
 struct System {
   Array a;
   Method method;
   Structure structure{-1, -1, Mirror::None};
 
-  [[nodiscard]] bool is_band() const { return method.factoring == Factoring::BandLu; }
-  [[nodiscard]] bool is_cholesky() const { return method.factoring == Factoring::Cholesky; }
   [[nodiscard]] Index columns() const { return a.matrix.columns; }
-  [[nodiscard]] Index factor_rows() const { return a.matrix.rows + method.kl; }
+  [[nodiscard]] Index factor_rows() const { return a.matrix.rows + method.fill_in(); }
   [[nodiscard]] Index pivots() const {
-    if (is_cholesky()) return 0;
-    return is_band() ? columns() : std::min(a.matrix.rows, columns());
+    if (method.is_cholesky()) return 0;
+    return method.is_band() ? columns() : std::min(a.matrix.rows, columns());
   }
-  [[nodiscard]] Failure failure() const { return is_cholesky() ? Failure::Indefinite : Failure::Singular; }
 
   /// Copies a share of the matrix to where it is factored.
   void stage(const Call& call, const Share& share, const Operand& from, const Operand& to) const {
-    if (is_band()) {
-      share.copy(from, to.block(method.kl, from.rows, from.columns), {},
+    if (method.is_band()) {
+      share.copy(from, to.block(method.fill_in(), from.rows, from.columns), {},
                  call.of_a(Region::stored_band(columns(), method.ku)));
       return;
     }
     const Region region = Region::diagonals(structure.kl, structure.ku);
     const bool conjugates = structure.mirror != Mirror::Symmetric && is_complex(from.entry);
     const bool is_lower = structure.ku == 0;
-    if (is_cholesky() && !is_lower) {
+    if (method.is_cholesky() && !is_lower) {
       share.copy(from.transposed(), to, {.region = Region::lower(), .conjugates = conjugates},
                  call.of_a(Region::lower()));
       return;
     }
     share.copy(from, to, {.region = region}, call.of_a(region));
-    if (structure.mirror == Mirror::None || is_cholesky()) return;
+    if (structure.mirror == Mirror::None || method.is_cholesky()) return;
     const Region other = is_lower ? Region::diagonals(-1, Region::far) : Region::diagonals(Region::far, -1);
     share.copy(from.transposed(), to, {.region = other, .keeps_rest = true, .conjugates = conjugates});
     if (conjugates) share.clear(imaginary_diagonal(to));
@@ -79,21 +80,23 @@ System band_system(Call& call, Index kl, Index ku, std::string_view name, nb::ha
 
 Factored factor(Call& call, const System& system, Pivot base = 1) {
   const Shape& batch = system.a.batch;
-  Factored factored{system.method,
-                    system.is_band() ? call.result(batch, system.a.matrix.entry, Member::Matrix,
-                                                   system.factor_rows(), system.columns())
-                                     : call.result_from(system.a, batch),
-                    system.is_cholesky() ? Array(batch, {.entry = Entry::Int32})
-                                         : call.result(batch, Entry::Int32, Member::Vector, system.pivots()),
-                    base};
+  Factored factored{
+      system.method,
+      system.method.is_band()
+          ? call.result(batch, system.a.matrix.entry, Member::Matrix, system.factor_rows(), system.columns())
+          : call.result_from(system.a, batch),
+      system.method.is_cholesky() ? Array(batch, {.entry = Entry::Int32})
+                                  : call.result(batch, Entry::Int32, Member::Vector, system.pivots()),
+      base};
   factored.a.name = system.a.name;
   const Operand a = system.a.over(batch);
   const Operand factors = factored.a.over(batch);
   const Operand pivots = factored.pivots.over(batch);
-  const Operand info = call.info(batch, system.failure(), system.a.name);
+  const Operand info = call.info(batch, failure_of(system.method), system.a.name);
   call.run(a.count, a.member_bytes() + factors.member_bytes(), {}, [&](const Share& share) {
     // Nothing else writes the corners of the room for fill-in.
-    if (system.is_band()) share.clear(share(factors).block(0, system.method.kl, std::min(a.columns, a.rows)));
+    if (system.method.is_band())
+      share.clear(share(factors).block(0, system.method.fill_in(), std::min(a.columns, a.rows)));
     system.stage(call, share, share(a), share(factors));
     call.engine().factor(share.queue, {system.method, share(factors), share(pivots)}, share(info));
     share.copy(share(pivots), share(pivots), {.addend = base - 1});
@@ -107,9 +110,7 @@ nb::object substitute(Call& call, const Factored& factored, const Array& b, cons
   const Operand pivots = factored.pivots.over(batch);
   const Operand rhs = b.over(batch);
   const Operand x = solution.over(batch);
-  const bool is_cholesky = factored.method.factoring == Factoring::Cholesky;
-  const Operand info =
-      call.info(batch, is_cholesky ? Failure::Indefinite : Failure::Singular, factored.a.name);
+  const Operand info = call.info(batch, failure_of(factored.method), factored.a.name);
 
   Scratch scratch;
   const bool copies_a = !a.is_column_major();
@@ -142,7 +143,7 @@ nb::object solve_system(Call& call, System system, nb::handle b_object, Op op, b
   const Operand a = system.a.over(batch);
   const Operand rhs = b.over(batch);
   const Operand x = solution.over(batch);
-  const Operand info = call.info(batch, system.failure(), system.a.name);
+  const Operand info = call.info(batch, failure_of(system.method), system.a.name);
   const bool in_place = system.a.is_expendable && a.is_packed();
   Scratch scratch;
   const Slot factors = scratch.add(a.entry, system.factor_rows(), in_place ? 0 : a.columns);
@@ -209,6 +210,14 @@ nb::object cholesky(Call& call, nb::handle a, bool lower, bool overwrite_a) {
 nb::object solve_banded(Call& call, Index kl, Index ku, nb::handle ab, nb::handle b, Op op,
                         bool overwrite_b) {
   return solve_system(call, band_system(call, kl, ku, "ab", ab, false), b, op, overwrite_b);
+}
+
+nb::object solveh_banded(Call& call, nb::handle ab, nb::handle b, bool lower, bool overwrite_b) {
+  const Array a = call.input("ab", ab, Member::Matrix);
+  const Index kd = a.matrix.rows - 1;
+  if (kd < 0) call.refuse("ab has no rows, but must have one for the diagonal");
+  return solve_system(call, {a, {Factoring::BandCholesky, lower ? kd : 0, lower ? 0 : kd}}, b, Op::NoTrans,
+                      overwrite_b);
 }
 
 nb::object lu_factor_banded(Call& call, Index kl, Index ku, nb::handle ab) {

@@ -34,7 +34,7 @@ class TileEngine final : public Engine {
   void factor(const Queue& queue, const Factors& factors, const Operand& info) const override {
     const Operand& a = factors.a;
     for_each_member(queue, a, &info, [&]<class T>(Index k) {
-      if (is_cholesky(factors)) return lapack::potrf(Uplo::Lower, a.rows, a.member<T>(k), a.ld());
+      if (factors.method.is_cholesky()) return lapack::potrf(Uplo::Lower, a.rows, a.member<T>(k), a.ld());
       return lapack::getrf(a.rows, a.columns, a.member<T>(k), a.ld(), factors.pivots.member<Pivot>(k));
     });
   }
@@ -43,7 +43,7 @@ class TileEngine final : public Engine {
                   const Operand& info) const override {
     const Operand& a = factors.a;
     for_each_member(queue, b, &info, [&]<class T>(Index k) {
-      if (is_cholesky(factors))
+      if (factors.method.is_cholesky())
         return lapack::potrs(Uplo::Lower, b.rows, b.columns, a.member<T>(k), a.ld(), b.member<T>(k), b.ld());
       return lapack::getrs(op, b.rows, b.columns, a.member<T>(k), a.ld(), factors.pivots.member<Pivot>(k),
                            b.member<T>(k), b.ld());
@@ -54,7 +54,7 @@ class TileEngine final : public Engine {
              const Operand& info) const override {
     const Operand& a = factors.a;
     for_each_member(queue, b, &info, [&]<class T>(Index k) {
-      if (is_cholesky(factors))
+      if (factors.method.is_cholesky())
         return lapack::posv(Uplo::Lower, b.rows, b.columns, a.member<T>(k), a.ld(), b.member<T>(k), b.ld());
       return lapack::gesv(b.rows, b.columns, a.member<T>(k), a.ld(), factors.pivots.member<Pivot>(k),
                           b.member<T>(k), b.ld());
@@ -82,9 +82,6 @@ class TileEngine final : public Engine {
                           b.ld());
     });
   }
-
- private:
-  static bool is_cholesky(const Factors& factors) { return factors.method.factoring == Factoring::Cholesky; }
 };
 
 }  // namespace

@@ -16,6 +16,27 @@ def test_solves_match_scipy(device, rng, dtype, kl, ku, n):
     assert_close(device.get(x), scipy.linalg.solve_banded((kl, ku), np.nan_to_num(wide(ab)), wide(b)), dtype)
 
 
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize(("kd", "n", "batch"), [(0, 3, (5,)), (1, 9, (37,)), (3, 20, ()), (20, 50, (3,))])
+def test_definite_solves_match_scipy(device, rng, dtype, lower, kd, n, batch):
+    ab, _ = band(rng, batch, kd if lower else 0, 0 if lower else kd, n, dtype)
+    ab[..., 0 if lower else kd, :] = 8 * kd + 1
+    b = random(rng, (2, *batch, n, 2), dtype)[slice(None) if batch == () else 0]
+    x = basalt.solveh_banded(device.put(ab), device.put(b), lower=lower)
+    assert_close(device.get(x), scipy.linalg.solveh_banded(np.nan_to_num(wide(ab)), wide(b), lower=lower), dtype)
+
+
+def test_an_indefinite_band_is_named(device):
+    ab = np.ones((3, 2, 4))
+    ab[:, 1] = 4
+    ab[2, 1, 1] = -1
+    with pytest.raises(basalt.LinAlgError, match="positive definite"):
+        basalt.solveh_banded(device.put(ab), device.put(np.ones(4)))
+    x, info = basalt.solveh_banded(device.put(ab), device.put(np.ones(4)), return_info=True)
+    np.testing.assert_array_equal(device.get(info), [0, 0, 2])
+    np.testing.assert_array_equal(np.isnan(device.get(x)).all(axis=1), [False, False, True])
+
+
 @pytest.mark.parametrize("trans", [0, 1, 2])
 def test_factors_serve_many_solves(xp, rng, trans):
     ab, a = band(rng, (2, 3), 2, 1, 7, np.complex128)

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "batch/check.hpp"
+#include "batch/instantiate.hpp"
 #include "tuning/table.hpp"
 
 namespace basalt {
 namespace {
-
-constexpr ArrayNames band_names{.array = "ab", .ld = "ldab", .stride = "stride_ab", .count = "a.count"};
 
 /// Checks in the order of LAPACK's arguments, so that the first bad one is named. gbtrf ignores `b`.
 template <class T>
@@ -32,10 +31,7 @@ BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatc
   check.at_least("pivots.size", pivots.size, steps, "min(m, n)");
   check.equal("pivots.increment", pivots.increment, 1, "that of LAPACK");
   check.arrays(pivot_names, {pivots.members, steps, 1, std::max<Index>(steps, 1)}, {}, factor_access);
-  if (solves) {
-    check.equal("b.rows", b.rows, a.columns, "n");
-    check.arrays(b_names, {b.members, b.rows, b.columns, b.ld}, "max(1, n)", Access::Write);
-  }
+  if (solves) check.right_hand_sides(b, a.columns);
   if (routine != Routine::Gbtrs || info.data() != nullptr) check.info(info);
   check.count();
 
@@ -48,36 +44,51 @@ BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatc
           .info = info.data()};
 }
 
-BandCall part_of_gbsv(BandCall call, Routine part) {
-  call.problem.routine = part;
-  if (part == Routine::Gbtrf) call.problem.nrhs = 0;
-  if (part == Routine::Gbtrs) call.info = nullptr;
-  return call;
+/// pbtrf ignores `b`.
+template <class T>
+BandCall checked_call(const Queue& queue, Routine routine, Uplo uplo, const HermitianBandBatch<const T>& a,
+                      const MatrixBatch<T>& b, std::span<Info> info) {
+  const Index count = a.members.count;
+  const Check check(queue, routine, count);
+  check.letter("uplo", uplo, "LU");
+  check.size("n", a.order);
+  check.size("kd", a.kd);
+  check.size("nrhs", b.columns, std::numeric_limits<Index>::max());
+  check.arrays(band_names, {a.members, a.kd + 1, a.order, a.ld}, "kd + 1",
+               routine == Routine::Pbtrs ? Access::Read : Access::Write);
+  if (routine != Routine::Pbtrf) check.right_hand_sides(b, a.order);
+  if (routine != Routine::Pbtrs || info.data() != nullptr) check.info(info);
+  check.count();
+
+  Problem problem{routine, precision_of<T>, Op::NoTrans, a.order, a.order, a.kd, a.kd, b.columns, count};
+  problem.uplo = uplo;
+  return {problem, Members(a.members), a.ld, {}, Members(b.members), b.ld, info.data()};
 }
 
 void run(const Queue& queue, const BandCall& call) {
   const Problem& problem = call.problem;
   Backend& backend = queue.backend();
   if (problem.count == 0) return;
-  if (problem.m == 0 || problem.n == 0 || (problem.routine == Routine::Gbtrs && problem.nrhs == 0)) {
+  if (problem.m == 0 || problem.n == 0 || (only_solves_band(problem.routine) && problem.nrhs == 0)) {
     if (call.info != nullptr) {
       backend.set_to_zero(call.info, static_cast<std::size_t>(problem.count) * sizeof(Info));
     }
     return;
   }
 
-  const auto run_part = [&](Routine routine) {
-    const BandCall part = part_of_gbsv(call, routine);
+  const bool is_lu = !is_band_cholesky(problem.routine);
+  const auto run_part = [&](Routine routine, Index nrhs, Info* info) {
+    BandCall part = call;
+    part.problem.routine = routine;
+    part.problem.nrhs = nrhs;
+    part.info = info;
     backend.run(part, tuning::look_up(backend, part.problem));
   };
-  if (problem.routine == Routine::Gbsv && problem.nrhs == 0) {
-    run_part(Routine::Gbtrf);
-  } else if (const Variant variant = chosen_variant(queue, problem); variant == tuning::split) {
-    run_part(Routine::Gbtrf);
-    run_part(Routine::Gbtrs);
-  } else {
-    backend.run(call, variant);
-  }
+  const bool lacks_b = problem.routine == (is_lu ? Routine::Gbsv : Routine::Pbsv) && problem.nrhs == 0;
+  const Variant variant = lacks_b ? tuning::split : chosen_variant(queue, problem);
+  if (variant != tuning::split) return backend.run(call, variant);
+  run_part(is_lu ? Routine::Gbtrf : Routine::Pbtrf, 0, call.info);
+  if (!lacks_b) run_part(is_lu ? Routine::Gbtrs : Routine::Pbtrs, problem.nrhs, nullptr);
 }
 
 }  // namespace
@@ -100,15 +111,28 @@ void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& p
   run(queue, checked_call<T>(queue, Routine::Gbsv, Op::NoTrans, a, pivots, b, info));
 }
 
-#define BASALT_INSTANTIATE(T)                                                                             \
-  template void gbtrf(const Queue&, const BandBatch<T>&, const VectorBatch<Pivot>&, std::span<Info>);     \
-  template void gbtrs(const Queue&, Op, const Input<BandBatch, T>&, const VectorBatch<const Pivot>&,      \
-                      const MatrixBatch<T>&, std::span<Info>);                                            \
-  template void gbsv(const Queue&, const BandBatch<T>&, const VectorBatch<Pivot>&, const MatrixBatch<T>&, \
-                     std::span<Info>);
-BASALT_INSTANTIATE(float)
-BASALT_INSTANTIATE(double)
-BASALT_INSTANTIATE(std::complex<float>)
-BASALT_INSTANTIATE(std::complex<double>)
+template <class T>
+void pbtrf(const Queue& queue, Uplo uplo, const HermitianBandBatch<T>& a, std::span<Info> info) {
+  run(queue, checked_call<T>(queue, Routine::Pbtrf, uplo, a, {}, info));
+}
+
+template <class T>
+void pbtrs(const Queue& queue, Uplo uplo, const Input<HermitianBandBatch, T>& factor, const MatrixBatch<T>& b,
+           std::span<Info> info) {
+  run(queue, checked_call<T>(queue, Routine::Pbtrs, uplo, factor, b, info));
+}
+
+template <class T>
+void pbsv(const Queue& queue, Uplo uplo, const HermitianBandBatch<T>& a, const MatrixBatch<T>& b,
+          std::span<Info> info) {
+  run(queue, checked_call<T>(queue, Routine::Pbsv, uplo, a, b, info));
+}
+
+BASALT_INSTANTIATE_ROUTINE(gbtrf)
+BASALT_INSTANTIATE_ROUTINE(gbtrs)
+BASALT_INSTANTIATE_ROUTINE(gbsv)
+BASALT_INSTANTIATE_ROUTINE(pbtrf)
+BASALT_INSTANTIATE_ROUTINE(pbtrs)
+BASALT_INSTANTIATE_ROUTINE(pbsv)
 
 }  // namespace basalt

@@ -26,6 +26,8 @@ bool addressable(Index steps, Index step, std::size_t element_bytes) {
 /// Members may lie in each other's padding, so a short stride alone proves no overlap.
 bool members_overlap(const Arrays& arrays) {
   const Index stride = std::abs(arrays.members.stride());
+  // Interleaved members all fit between the columns of the first.
+  if (stride >= arrays.rows && (arrays.count - 1) * stride + arrays.rows <= arrays.ld) return false;
   const Index extent = (arrays.columns - 1) * arrays.ld + arrays.rows;
   for (Index apart = 1; apart < arrays.count && apart * stride < extent; ++apart) {
     const Index row = apart * stride % arrays.ld;
@@ -102,6 +104,13 @@ void Check::steps(std::string_view argument, Index step, Index times, std::size_
 void Check::values(std::string_view argument, const void* address, std::size_t bytes,
                    std::size_t host_alignment) const {
   pointer(argument, address, alignment(bytes, host_alignment));
+}
+
+void Check::apart(std::string_view argument, Addresses addresses) const {
+  if (addresses.empty()) return;
+  if (const auto repeat = first_repeat(addresses); repeat != addresses.end())
+    refuse(to_string(routine_), argument, fmt::format("{} twice", *repeat),
+           "keep the members of an output apart");
 }
 
 void Check::info(std::span<Info> info) const {

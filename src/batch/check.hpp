@@ -29,6 +29,7 @@ struct ArrayNames {
 inline constexpr ArrayNames a_names{"a", "lda", "stride_a", "a.count", "offset_a"};
 inline constexpr ArrayNames b_names{"b", "ldb", "stride_b", "b.count", "offset_b"};
 inline constexpr ArrayNames c_names{"c", "ldc", "stride_c", "c.count", "offset_c"};
+inline constexpr ArrayNames band_names{"ab", "ldab", "stride_ab", "a.count"};
 inline constexpr ArrayNames pivot_names{"ipiv", {}, "stride_ipiv", "pivots.count"};
 
 /// A batch of column-major arrays of any element type.
@@ -87,11 +88,18 @@ class Check {
   /// The count, pointer, leading dimension and stride. `rows_meaning` names the least leading dimension.
   void arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
               Access access) const;
+  template <class T>
+  void right_hand_sides(const MatrixBatch<T>& b, Index n) const {
+    equal("b.rows", b.rows, n, "n");
+    arrays(b_names, {b.members, b.rows, b.columns, b.ld}, "max(1, n)", Access::Write);
+  }
   /// A leading dimension, increment or offset, of which a member takes `times`.
   void steps(std::string_view argument, Index step, Index times, std::size_t element_bytes) const;
   /// An array with a value for each member.
   void values(std::string_view argument, const void* address, std::size_t bytes,
               std::size_t host_alignment) const;
+  /// The host addresses of an output's members, none of them null.
+  void apart(std::string_view argument, std::span<const void* const> addresses) const;
   void info(std::span<Info> info) const;
   void count() const { size("count", count_, std::numeric_limits<Index>::max()); }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "batch/dense_request.hpp"
+#include "batch/instantiate.hpp"
 
 namespace basalt {
 namespace {
@@ -222,27 +223,20 @@ void gels(const Queue& queue, Op op, const MatrixBatch<T>& a, const MatrixBatch<
   request.run(Routine::Gels, as_qr(request, matrix, is_wide), solution);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
-#define BASALT_INSTANTIATE(routine)                                             \
-  template decltype(routine<float>) routine<float>;                             \
-  template decltype(routine<double>) routine<double>;                           \
-  template decltype(routine<std::complex<float>>) routine<std::complex<float>>; \
-  template decltype(routine<std::complex<double>>) routine<std::complex<double>>;
-// NOLINTEND(bugprone-macro-parentheses)
-BASALT_INSTANTIATE(getrf)
-BASALT_INSTANTIATE(getrs)
-BASALT_INSTANTIATE(gesv)
-BASALT_INSTANTIATE(getri)
-BASALT_INSTANTIATE(inverse)
-BASALT_INSTANTIATE(potrf)
-BASALT_INSTANTIATE(potrs)
-BASALT_INSTANTIATE(posv)
-BASALT_INSTANTIATE(geqrf)
-BASALT_INSTANTIATE(gelqf)
-BASALT_INSTANTIATE(unmqr)
-BASALT_INSTANTIATE(unmlq)
-BASALT_INSTANTIATE(ungqr)
-BASALT_INSTANTIATE(unglq)
-BASALT_INSTANTIATE(gels)
+BASALT_INSTANTIATE_ROUTINE(getrf)
+BASALT_INSTANTIATE_ROUTINE(getrs)
+BASALT_INSTANTIATE_ROUTINE(gesv)
+BASALT_INSTANTIATE_ROUTINE(getri)
+BASALT_INSTANTIATE_ROUTINE(inverse)
+BASALT_INSTANTIATE_ROUTINE(potrf)
+BASALT_INSTANTIATE_ROUTINE(potrs)
+BASALT_INSTANTIATE_ROUTINE(posv)
+BASALT_INSTANTIATE_ROUTINE(geqrf)
+BASALT_INSTANTIATE_ROUTINE(gelqf)
+BASALT_INSTANTIATE_ROUTINE(unmqr)
+BASALT_INSTANTIATE_ROUTINE(unmlq)
+BASALT_INSTANTIATE_ROUTINE(ungqr)
+BASALT_INSTANTIATE_ROUTINE(unglq)
+BASALT_INSTANTIATE_ROUTINE(gels)
 
 }  // namespace basalt

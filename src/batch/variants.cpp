@@ -68,11 +68,12 @@ Queue Queue::forcing(const Variant& variant) const {
 }
 
 std::string_view to_string(Routine routine) {
-  static constexpr std::array<std::string_view, static_cast<std::size_t>(Routine::Gels) + 1> names{
+  static constexpr std::array<std::string_view, static_cast<std::size_t>(Routine::Gtsv) + 1> names{
       "gbtrf", "gbtrs", "gbsv",  "gemm",  "gemv",    "geru",  "gerc",      "symm",
       "hemm",  "syrk",  "herk",  "trmm",  "trsm",    "copy",  "transpose", "transpose_in_place",
       "getrf", "getrs", "gesv",  "getri", "inverse", "potrf", "potrs",     "posv",
-      "geqrf", "gelqf", "unmqr", "unmlq", "ungqr",   "unglq", "gels"};
+      "geqrf", "gelqf", "unmqr", "unmlq", "ungqr",   "unglq", "gels",      "pbtrf",
+      "pbtrs", "pbsv",  "gtsv"};
   const auto number = static_cast<std::size_t>(static_cast<unsigned char>(routine));
   return number < names.size() ? names.at(number) : "unknown";
 }

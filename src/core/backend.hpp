@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/dense_call.hpp"
+#include "core/varied_call.hpp"
 #include "core/workspace.hpp"
 
 namespace basalt {
@@ -44,9 +45,12 @@ class Backend {
   [[nodiscard]] virtual bool supports(const Problem& problem, const Variant& variant) const = 0;
 
   virtual void run(const BandCall& call, const Variant& variant) = 0;
+  virtual void run(const TridiagonalCall& call, const Variant& variant) = 0;
   virtual void run(const BlasCall& call, const Variant& variant) = 0;
   virtual void run(const DenseCall& call, const Variant& variant) = 0;
   virtual void run(Step step, const DenseCall& call) = 0;
+  /// The host's back end gets none of these: there, members of one shape are gathered into ordinary calls.
+  virtual void run(const VariedCall& /*call*/) {}
   /// Calls `work` on shares that cover the batch, perhaps from several threads. If there is no memory for the
   /// workspace, it throws before any.
   virtual void share_out(const Demand& demand, const ShareWork& work) = 0;

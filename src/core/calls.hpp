@@ -68,7 +68,8 @@ class Members {
   Layout layout_ = Layout::Strided;
 };
 
-/// gbtrf, gbtrs or gbsv. m, n and count are at least 1; so is nrhs, except in gbtrf, where it is 0.
+/// Band LU, or band Cholesky, which has no pivots. m, n and count are at least 1; so is nrhs, except in gbtrf
+/// and pbtrf, where it is 0.
 struct BandCall {
   Problem problem;
   Members ab;
@@ -76,7 +77,7 @@ struct BandCall {
   Members pivots;
   Members b;
   Index ldb = 0;
-  /// May be null in gbtrs.
+  /// May be null in gbtrs and pbtrs.
   Info* info = nullptr;
 };
 
@@ -92,6 +93,24 @@ struct Operand {
   [[nodiscard]] BASALT_INLINE Operand transposed() const {
     return {members, column_step, row_step, conjugate};
   }
+};
+
+/// Long tridiagonal systems take three passes: each segment is reduced to two equations, these are solved,
+/// and each segment is finished.
+enum class Pass : char { Whole, Reduce, Join, Finish };
+
+/// gtsv. Each diagonal is one column. n and count are at least 1. Without right-hand sides, B is the
+/// diagonal.
+struct TridiagonalCall {
+  Problem problem{};
+  Operand lower{};
+  Operand diagonal{};
+  Operand upper{};
+  Operand b{};
+  Info* info = nullptr;
+  // These are for the back end to set.
+  Pass pass = Pass::Whole;
+  void* workspace = nullptr;
 };
 
 /// A Coefficient of any type. Kernels read it with `scalar_of`.

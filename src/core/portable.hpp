@@ -39,6 +39,13 @@
 #define BASALT_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
+// Loops over arrays that a GPU keeps in registers and a CPU in memory.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define BASALT_UNROLL_ON_GPU BASALT_UNROLL
+#else
+#define BASALT_UNROLL_ON_GPU BASALT_NO_UNROLL
+#endif
+
 // Tells the compiler that a pointer read from memory is not into shared memory, which frees it to reorder.
 #if defined(__CUDA_ARCH__) && defined(__CUDACC__)
 #define BASALT_ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))

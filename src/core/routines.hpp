@@ -10,7 +10,13 @@ namespace basalt {
 BASALT_INLINE bool is_blas(Routine routine) {
   return routine >= Routine::Gemm && routine <= Routine::TransposeInPlace;
 }
-BASALT_INLINE bool is_dense(Routine routine) { return routine >= Routine::Getrf; }
+BASALT_INLINE bool is_dense(Routine routine) { return routine >= Routine::Getrf && routine <= Routine::Gels; }
+BASALT_INLINE bool is_band_cholesky(Routine routine) {
+  return routine >= Routine::Pbtrf && routine <= Routine::Pbsv;
+}
+BASALT_INLINE bool only_solves_band(Routine routine) {
+  return routine == Routine::Gbtrs || routine == Routine::Pbtrs;
+}
 /// Whether a dense routine has a B.
 BASALT_INLINE bool has_b(Routine routine) {
   return routine == Routine::Getrs || routine == Routine::Gesv || routine == Routine::Inverse ||
@@ -41,6 +47,12 @@ inline bool has_imaginary_parts(Precision precision) {
 inline std::size_t bytes_of(Precision precision) {
   const bool is_single = precision == Precision::S || precision == Precision::C;
   return (is_single ? sizeof(float) : sizeof(double)) * (has_imaginary_parts(precision) ? 2 : 1);
+}
+
+/// In gtsv, a member has a system for each right-hand side, and one even if it has none.
+BASALT_INLINE Index systems_per_member(const Problem& problem) { return problem.nrhs > 0 ? problem.nrhs : 1; }
+BASALT_INLINE Index system_count(const Problem& problem) {
+  return problem.count * systems_per_member(problem);
 }
 
 BASALT_INLINE bool is_empty(const Problem& problem) {

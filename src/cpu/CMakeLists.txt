@@ -1,5 +1,5 @@
 target_sources(basalt PRIVATE backend.cpp blas_pool.cpp host.cpp instruction_set.cpp scratch.cpp
-  band/variants.cpp blas/general.cpp blas/variants.cpp dense/shares.cpp dense/variants.cpp)
+  band/variants.cpp blas/general.cpp blas/variants.cpp dense/shares.cpp dense/variants.cpp tridiagonal/variants.cpp)
 target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 # Large products go to the system's BLAS, if there is one with a C interface.
@@ -29,6 +29,7 @@ function(basalt_add_cpu_kernels isa)
   add_library(basalt_cpu_${isa} OBJECT
     kernel_set.cpp
     band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp
+    band/cholesky_columns.cpp band/cholesky_lanes.cpp tridiagonal/ordered.cpp tridiagonal/parts.cpp
     blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/products.cpp blas/sweeps.cpp blas/tiles.cpp
     blas/tiny.cpp blas/triangular.cpp
     dense/column_algebra.cpp dense/columns.cpp dense/lanes.cpp dense/steps.cpp)

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "cpu/dense/variants.hpp"
 #include "cpu/host.hpp"
 #include "cpu/instruction_set.hpp"
+#include "cpu/tridiagonal/variants.hpp"
 #include "tuning/store.hpp"
 
 namespace basalt {
@@ -44,12 +46,14 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::span<const Variant> variants() const override {
     return undying([] {
       std::vector list(std::from_range, cpu::band_variants());
+      list.append_range(cpu::tridiagonal_variants());
       list.append_range(cpu::blas_variants());
       list.append_range(cpu::dense_variants());
       return list;
     });
   }
   [[nodiscard]] bool supports(const Problem& problem, const Variant& variant) const override {
+    if (problem.routine == Routine::Gtsv) return std::ranges::contains(cpu::tridiagonal_variants(), variant);
     if (is_dense(problem.routine)) return cpu::supports_dense(problem, variant);
     return is_blas(problem.routine) ? cpu::supports_blas(problem, variant)
                                     : cpu::supports_band(problem, variant);
@@ -57,6 +61,10 @@ class CpuBackend final : public Backend {
 
   void run(const BandCall& call, const Variant& variant) override {
     cpu::run_band(instructions_.kernels->band, call, variant, threads());
+  }
+
+  void run(const TridiagonalCall& call, const Variant& variant) override {
+    cpu::run_tridiagonal(instructions_.kernels->tridiagonal, call, variant, threads());
   }
 
   void run(const BlasCall& call, const Variant& variant) override {

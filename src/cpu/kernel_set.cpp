@@ -3,6 +3,7 @@
 #include "cpu/band/schedules.hpp"
 #include "cpu/blas/schedules.hpp"
 #include "cpu/dense/schedules.hpp"
+#include "cpu/tridiagonal/schedules.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -13,7 +14,12 @@ constinit const cpu::KernelSet kernel_set{
              .lanes = plan_lanes,
              .rhs_lanes = plan_rhs_lanes,
              .blocked = plan_blocked,
-             .columns = plan_columns},
+             .columns = plan_columns,
+             .cholesky_lanes = plan_cholesky_lanes,
+             .cholesky_columns = plan_cholesky_columns},
+    .tridiagonal = {.scalar = plan_tridiagonal_scalar,
+                    .lanes = plan_tridiagonal_lanes,
+                    .parts = plan_tridiagonal_parts},
     .blas = {.tiny = plan_tiny,
              .direct = plan_direct,
              .packed = plan_packed,

@@ -3,6 +3,7 @@
 #include "cpu/band/jobs.hpp"
 #include "cpu/blas/jobs.hpp"
 #include "cpu/dense/jobs.hpp"
+#include "cpu/tridiagonal/jobs.hpp"
 
 namespace basalt {
 namespace cpu {
@@ -10,6 +11,7 @@ namespace cpu {
 /// Every kernel, as built for one instruction set.
 struct KernelSet {
   BandPlanners band;
+  TridiagonalPlanners tridiagonal;
   BlasPlanners blas;
   DensePlanners dense;
 };

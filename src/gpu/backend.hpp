@@ -72,6 +72,11 @@ class GpuBackend : public Backend {
     gpu::run(stream_, call, variant);
   }
 
+  void run(const TridiagonalCall& call, const Variant& variant) override {
+    const auto scope = on_device();
+    gpu::run(stream_, exchange_, call, variant);
+  }
+
   void run(const BlasCall& call, const Variant& variant) override {
     const auto scope = on_device();
     gpu::run(stream_, call, variant);
@@ -85,6 +90,11 @@ class GpuBackend : public Backend {
   void run(Step step, const DenseCall& call) override {
     const auto scope = on_device();
     gpu::run(stream_, step, call);
+  }
+
+  void run(const VariedCall& call) override {
+    const auto scope = on_device();
+    gpu::run(stream_, call);
   }
 
   void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/dense_call.hpp"
+#include "core/varied_call.hpp"
 #include "core/workspace.hpp"
 #include "gpu/grid.hpp"
 
@@ -19,7 +20,9 @@ void run(const Stream& stream, const BandCall& call, const Variant& variant);
 void run(const Stream& stream, const BlasCall& call, const Variant& variant);
 /// `exchange` is for the stream's exchange memory, which few kernels need.
 void run(Stream stream, Workspace& exchange, const DenseCall& call, const Variant& variant);
+void run(const Stream& stream, Workspace& exchange, TridiagonalCall call, const Variant& variant);
 void run(const Stream& stream, Step step, const DenseCall& call);
+void run(const Stream& stream, const VariedCall& call);
 
 }  // namespace gpu
 }  // namespace BASALT_TARGET

@@ -102,17 +102,40 @@ struct Slider {
 /// A processor that issues in order cannot overlap work on both sides of a branch.
 enum class Branching : char { Allow, Avoid };
 
+/// What the first column decides in a step of elimination on `Lower` + 1 rows.
+template <class V, int Lower>
+struct EliminationStep {
+  V pivot;
+  /// The pivot's row, less the first row.
+  CountOf<V> offset;
+  Registers<V, Lower> multipliers;
+
+  template <Branching Branches = Branching::Allow>
+  static BASALT_INLINE EliminationStep of(Slider<V, Lower> column, V last) {
+    PivotSearch<V> search(column.entries[0], CountOf<V>(0));
+    V pivot = column.entries[0];
+    BASALT_UNROLL
+    for (int i = 1; i <= Lower; ++i) {
+      const V candidate = i < Lower ? column.entries[i % Lower] : last;
+      pivot = select(search.offer(candidate, CountOf<V>(i)), candidate, pivot);
+    }
+    const auto divisor =
+        Branches == Branching::Allow ? Divisor<V>::of(pivot) : Divisor<V>::without_branch(pivot);
+
+    EliminationStep step{pivot, search.row, {}};
+    column.slide(last, step.offset);
+    BASALT_UNROLL
+    for (int i = 0; i < Lower; ++i) step.multipliers[i] = divisor.divide(column.entries[i]);
+    return step;
+  }
+};
+
 /// Rows j to j + Lower - 1 of a matrix under elimination, in columns j to j + Reach - 1.
 template <class V, int Lower, int Reach>
 class BandWindow {
  public:
   using Row = Registers<V, Reach + 1>;
-
-  struct Step {
-    /// The pivot's row, less j.
-    CountOf<V> offset;
-    Registers<V, Lower> multipliers;
-  };
+  using Step = EliminationStep<V, Lower>;
 
   /// Takes in one of the first `Lower` rows. Row i begins at column i - Lower; what precedes 0 is ignored.
   BASALT_INLINE void fill(const Row& row) {
@@ -122,22 +145,8 @@ class BandWindow {
   /// Takes row j + Lower, from column j on, and overwrites it with row j of U.
   template <Branching Branches = Branching::Allow>
   BASALT_INLINE Step eliminate(Row& row) {
-    Slider<V, Lower> first = columns_[0];
-    PivotSearch<V> search(first.entries[0], CountOf<V>(0));
-    V pivot = first.entries[0];
-    BASALT_UNROLL
-    for (int i = 1; i <= Lower; ++i) {
-      const V candidate = i < Lower ? first.entries[i % Lower] : row[0];
-      pivot = select(search.offer(candidate, CountOf<V>(i)), candidate, pivot);
-    }
-    const auto divisor =
-        Branches == Branching::Allow ? Divisor<V>::of(pivot) : Divisor<V>::without_branch(pivot);
-
-    Step step{search.row, {}};
-    first.slide(row[0], step.offset);
-    row[0] = pivot;
-    BASALT_UNROLL
-    for (int i = 0; i < Lower; ++i) step.multipliers[i] = divisor.divide(first.entries[i]);
+    const Step step = Step::template of<Branches>(columns_[0], row[0]);
+    row[0] = step.pivot;
     advance(row, [&](Slider<V, Lower>& column, int c, V entry) {
       row[c] = column.lower_step(entry, step.offset, step.multipliers);
     });

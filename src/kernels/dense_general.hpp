@@ -9,24 +9,51 @@
 namespace basalt {
 inline namespace BASALT_TARGET {
 
-/// Returns the member's info.
+/// For a band with `kd` subdiagonals, which may fill the matrix. Returns the member's info.
 template <class T, class Team>
-BASALT_INLINE Info factor_cholesky(const Team& team, const OperandView<T>& a, Index n) {
+BASALT_INLINE Info factor_cholesky(const Team& team, const OperandView<T>& a, Index n, Index kd) {
   Info info = 0;
   for (Index j = 0; j < n; ++j) {
+    const Index below = std::min(kd, n - j - 1);
     const auto pivot = CholeskyPivot<RealOf<T>>::of(real(a(j, j)));
     info = first_failure(info, cholesky_outcome(pivot.diagonal, j));
-    for (Index i = j + 1 + team.rank(); i < n; i += team.size()) a.stored(i, j) = a(i, j) * pivot.reciprocal;
+    for (Index i = j + 1 + team.rank(); i <= j + below; i += team.size())
+      a.stored(i, j) = a(i, j) * pivot.reciprocal;
     team.sync();
     if (team.rank() == 0) a.stored(j, j) = T(pivot.diagonal);
     const OperandView<T> rest = a.from(j + 1, j);
-    for_each_entry(team, n - j - 1, n - j - 1, [&](Index i, Index c) {
+    for_each_entry(team, below, below, [&](Index i, Index c) {
       if (i >= c)
         rest.stored(i, c + 1) = minus_product(rest(i, c + 1), rest(i, 0), conjugate_if(true, rest(c, 0)));
     });
     team.sync();
   }
   return info;
+}
+
+/// A is stored by columns. Returns the member's info.
+template <class T, class Team>
+BASALT_INLINE Info factor_lu(const Team& team, const OperandView<T>& a, Index m, Index n, Pivot* pivots) {
+  return factor_band<Storage::Dense>(team, BandShape<>({.m = m, .n = n, .kl = m - 1, .ku = n - 1}),
+                                     MatrixView<T>{a.origin, a.column_step}, pivots);
+}
+
+/// A solve's info, from n columns of a factorisation.
+template <class T, class Team>
+BASALT_INLINE Info inspect_cholesky(const Team& team, const OperandView<T>& l, Index n) {
+  Info info = 0;
+  for (Index j = team.rank(); j < n; j += team.size())
+    info = first_failure(info, cholesky_outcome(l(j, j), j));
+  return first_failure_in(team, info);
+}
+
+template <class T, class Team>
+BASALT_INLINE Info inspect_lu(const Team& team, const OperandView<T>& a, const Pivot* pivots, Index m,
+                              Index n) {
+  Info info = 0;
+  for (Index j = team.rank(); j < n; j += team.size())
+    info = first_failure(info, lu_outcome(a(j, j), pivots[j], j, m));
+  return first_failure_in(team, info);
 }
 
 /// C = (I - tau v v^H) C, where v is 1 and then the rest of the first column of `v`.
@@ -123,12 +150,9 @@ BASALT_INLINE void run_dense_general(const Team& team, const DenseCall& call, In
     factor_qr(team, call, a, call.tau.at<T>(member));
     return;
   }
-  const Info info =
-      problem.routine == Routine::Potrf
-          ? factor_cholesky(team, a, problem.n)
-          : factor_band<Storage::Dense>(
-                team, BandShape<>({.m = problem.m, .n = problem.n, .kl = problem.m - 1, .ku = problem.n - 1}),
-                MatrixView<T>{a.origin, a.column_step}, call.pivots.at<Pivot>(member));
+  const Info info = problem.routine == Routine::Potrf
+                        ? factor_cholesky(team, a, problem.n, problem.n)
+                        : factor_lu(team, a, problem.m, problem.n, call.pivots.at<Pivot>(member));
   if (team.rank() == 0) call.info[member] = info;
 }
 

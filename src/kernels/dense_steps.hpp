@@ -90,13 +90,8 @@ BASALT_INLINE Info inspect(const Team& team, Step step, const DenseCall& call, I
   const Index n = call.problem.n;
   if (step == Step::InspectRank)
     return first_dependent_column(team, a, call.problem.m, 0, n, call.tau.at<T>(member));
-  Info info = 0;
-  for (Index j = team.rank(); j < n; j += team.size()) {
-    info = first_failure(info, step == Step::InspectLu
-                                   ? lu_outcome(a(j, j), call.pivots.at<Pivot>(member)[j], j, call.problem.m)
-                                   : cholesky_outcome(a(j, j), j));
-  }
-  return first_failure_in(team, info);
+  if (step == Step::InspectCholesky) return inspect_cholesky(team, a, n);
+  return inspect_lu(team, a, call.pivots.at<Pivot>(member), call.problem.m, n);
 }
 
 /// Entry (i, j) of B, in the steps that set each on its own.

@@ -12,7 +12,7 @@ endif()
 add_library(basalt_openmp MODULE
   offload/library.cpp offload/band_team.cpp offload/band_thread.cpp
   offload/blas_dots.cpp offload/blas_general.cpp offload/blas_stream.cpp offload/blas_tiles.cpp
-  offload/blas_transpose.cpp offload/dense.cpp)
+  offload/blas_transpose.cpp offload/dense.cpp offload/tridiagonal.cpp offload/varied.cpp)
 basalt_build_with_clang(basalt_openmp)
 set_target_properties(basalt_openmp PROPERTIES OUTPUT_NAME ${offload_name})
 target_link_libraries(basalt_openmp PRIVATE basalt_internal)

@@ -99,9 +99,19 @@ class OpenMpBackend final : public Backend {
   }
 
   void run(const BandCall& call, const Variant& variant) override { run_region(call, variant); }
+  void run(const TridiagonalCall& call, const Variant& /*variant*/) override {
+    const Problem& problem = call.problem;
+    const std::size_t bytes = 4 * static_cast<std::size_t>(problem.n) * bytes_of(problem.precision);
+    share_out({system_count(problem), bytes, bytes}, [&](const Share& share) {
+      TridiagonalCall with_workspace = call;
+      with_workspace.workspace = share.workspace;
+      run_region(with_workspace, share.first, share.count);
+    });
+  }
   void run(const BlasCall& call, const Variant& variant) override { run_region(call, variant); }
   void run(const DenseCall& call, const Variant& variant) override { run_region(call, variant); }
   void run(Step step, const DenseCall& call) override { run_region(step, call); }
+  void run(const VariedCall& call) override { run_region(call); }
   void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
 
  private:

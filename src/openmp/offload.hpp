@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "core/dense_call.hpp"
+#include "core/varied_call.hpp"
 
 namespace basalt::openmp {
 
@@ -43,9 +44,12 @@ class Offload {
   [[nodiscard]] virtual bool supports(const Problem& problem, const Variant& variant) const = 0;
   /// Return when done. They throw, with nothing written, if the region ran on the host.
   virtual void run(int device, const BandCall& call, const Variant& variant) const = 0;
+  /// The workspace has room for four values a row of each of these systems.
+  virtual void run(int device, const TridiagonalCall& call, Index first_system, Index systems) const = 0;
   virtual void run(int device, const BlasCall& call, const Variant& variant) const = 0;
   virtual void run(int device, const DenseCall& call, const Variant& variant) const = 0;
   virtual void run(int device, Step step, const DenseCall& call) const = 0;
+  virtual void run(int device, const VariedCall& call) const = 0;
 };
 
 }  // namespace basalt::openmp

@@ -34,6 +34,7 @@ const Variant* tuned_variant(TunedRules Tuning::* rules, const Backend& backend,
 }
 
 std::span<const Rule> rules_for(DeviceFamily family, Routine routine) {
+  if (routine == Routine::Gtsv || is_band_cholesky(routine)) return structured_band_rules(family);
   if (is_dense(routine)) {
     if (family == DeviceFamily::Offload) return offload_dense_rules();
     return family == DeviceFamily::Gpu ? gpu_dense_rules() : cpu_dense_rules(family);
@@ -54,7 +55,8 @@ bool can_compose(const Problem& problem, const Variant& variant) {
     case Routine::Unmqr:
       return variant == panels(variant.block);
     default:
-      return variant == split && (problem.routine == Routine::Gbsv || is_dense(problem.routine));
+      return variant == split && (problem.routine == Routine::Gbsv || problem.routine == Routine::Pbsv ||
+                                  is_dense(problem.routine));
   }
 }
 

@@ -106,6 +106,7 @@ std::span<const Rule> gpu_blas_rules();
 std::span<const Rule> cpu_dense_rules(DeviceFamily family);
 std::span<const Rule> gpu_dense_rules();
 std::span<const Rule> offload_dense_rules();
+std::span<const Rule> structured_band_rules(DeviceFamily family);
 std::span<const Rule> offload_rules();
 std::span<const Rule> offload_blas_rules();
 

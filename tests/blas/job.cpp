@@ -28,6 +28,7 @@ class Recorder final : public Backend {
   [[nodiscard]] bool supports(const Problem& /*problem*/, const Variant& /*variant*/) const override {
     return true;
   }
+  void run(const TridiagonalCall& call, const Variant& /*variant*/) override { problem = call.problem; }
   void run(const BandCall& call, const Variant& /*variant*/) override { problem = call.problem; }
   void run(const BlasCall& call, const Variant& /*variant*/) override { problem = call.problem; }
   void run(const DenseCall& call, const Variant& /*variant*/) override { problem = call.problem; }

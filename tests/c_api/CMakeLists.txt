@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-add_executable(basalt-c-tests blas_test.c c_api_test.c dense_test.c support.c tuning_test.c)
+add_executable(basalt-c-tests blas_test.c c_api_test.c dense_test.c structured_test.c support.c tuning_test.c)
 target_link_libraries(basalt-c-tests PRIVATE basalt::basalt basalt_warnings Threads::Threads m)
 
 foreach(device cpu cuda hip openmp)

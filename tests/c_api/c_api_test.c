@@ -175,6 +175,7 @@ int main(int argc, char** argv) {
   test_bad_arguments(queue);
   test_blas(queue);
   test_dense(queue);
+  test_structured(queue);
   test_tuning(queue);
   test_queue_functions(queue);
   test_last_error_is_per_thread();

@@ -19,4 +19,5 @@ void copy(basalt_queue queue, const void* from, void* to, int64_t size);
 
 void test_blas(basalt_queue queue);
 void test_dense(basalt_queue queue);
+void test_structured(basalt_queue queue);
 void test_tuning(basalt_queue queue);

@@ -60,6 +60,13 @@ void potrf(Uplo uplo, Matrix& a) {
   accept(LAPACKE_zpotrf_work(LAPACK_COL_MAJOR, static_cast<char>(uplo), rows(a), a.entries().data(), ld(a)));
 }
 
+Info gtsv_info(Matrix lower, Matrix diagonal, Matrix upper) {
+  const auto n = static_cast<lapack_int>(diagonal.entries().size());
+  Matrix b(n, 1);
+  return LAPACKE_zgtsv_work(LAPACK_COL_MAJOR, n, 1, lower.entries().data(), diagonal.entries().data(),
+                            upper.entries().data(), b.entries().data(), std::max(n, 1));
+}
+
 Matrix factor_qr(bool is_lq, Matrix& a) {
   Matrix tau(std::min(a.rows(), a.columns()), 1);
   Work work(a);

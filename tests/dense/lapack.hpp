@@ -13,6 +13,7 @@ Matrix product(const Matrix& a, const Matrix& b, Op op_a = Op::NoTrans, Op op_b 
 std::vector<Pivot> getrf(Matrix& a);
 Matrix getrs(const Matrix& factors, const std::vector<Pivot>& pivots, Matrix b);
 void potrf(Uplo uplo, Matrix& a);
+Info gtsv_info(Matrix lower, Matrix diagonal, Matrix upper);
 
 /// geqrf or gelqf. Returns tau.
 Matrix factor_qr(bool is_lq, Matrix& a);

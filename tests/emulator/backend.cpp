@@ -36,6 +36,9 @@ class EmulatedBackend final : public Backend {
     return gpu::supports(stream_, problem, variant);
   }
   void run(const BandCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
+  void run(const TridiagonalCall& call, const Variant& variant) override {
+    gpu::run(stream_, exchange_, call, variant);
+  }
   void run(const BlasCall& call, const Variant& variant) override { gpu::run(stream_, call, variant); }
 
   void run(const DenseCall& call, const Variant& variant) override {
@@ -43,6 +46,7 @@ class EmulatedBackend final : public Backend {
   }
 
   void run(Step step, const DenseCall& call) override { gpu::run(stream_, step, call); }
+  void run(const VariedCall& call) override { gpu::run(stream_, call); }
 
   void share_out(const Demand& demand, const ShareWork& work) override { workspace_.share_out(demand, work); }
 

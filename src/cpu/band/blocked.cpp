@@ -49,7 +49,7 @@ class BlockedLu {
     }
     for (Index j = 0; j < shape_.factor_columns(); j += sizes_.width) advance(j);
     if (singular_ || b_ == nullptr) return singular_;
-    solver.solve_upper(b_);
+    solver.template solve_triangle<Triangle::Upper>(b_);
     for (Index rhs = 1; rhs < call_.problem.nrhs; ++rhs) solver.solve(Op::NoTrans, b_ + rhs * call_.ldb);
     return false;
   }

@@ -29,31 +29,45 @@ class ColumnSolver {
   bool solve(Op op, T* b) const {
     if (op == Op::NoTrans) {
       if (shape_.lower > 0) solve_lower(b);
-      return solve_upper(b);
+      return solve_triangle<Triangle::Upper>(b);
     }
     conjugate_for(op, b, shape_.n);
-    const bool singular = solve_upper_transposed(b);
+    const bool singular = solve_transposed<Triangle::Upper>(b);
     solve_lower_transposed(b);
     conjugate_for(op, b, shape_.n);
     return singular;
   }
 
-  [[gnu::noinline]] bool solve_upper(T* b) const {
+  /// With the factor in one triangle of `a`, whose diagonal is positive.
+  void solve_cholesky(Uplo uplo, T* b) const {
+    if (uplo == Uplo::Lower) solve_triangle<Triangle::Lower>(b);
+    conjugate_for(Op::ConjTrans, b, shape_.n);
+    uplo == Uplo::Lower ? solve_transposed<Triangle::Lower>(b) : solve_transposed<Triangle::Upper>(b);
+    store(b);
+    conjugate_for(Op::ConjTrans, b, shape_.n);
+    if (uplo == Uplo::Upper) solve_triangle<Triangle::Upper>(b);
+  }
+
+  /// A triangle with its diagonal: U, or Cholesky's L.
+  template <Triangle Part>
+  [[gnu::noinline]] bool solve_triangle(T* b) const {
     const ColumnSolver self = *this;
+    constexpr Index step = outwards<Part>;
     load(b);
     bool singular = false;
-    T top = b[shape_.n - 1];
-    for (Index j = shape_.n - 1; j >= 0; --j) {
-      if (!self.stays_in_cache_ || self.shape_.lower == 0) self.fetch_ahead(j, -1, -self.shape_.reach, 0);
+    T top = b[wide_end<Part>()];
+    for (Index j = wide_end<Part>(), end = narrow_end<Part>() + step; j != end; j += step) {
+      if (!self.stays_in_cache_ || self.shape_.lower == 0 || Part == Triangle::Lower)
+        self.fetch_triangle<Part>(j, step);
       const T* column = self.a_.column(j);
-      const Index above = self.shape_.above(j);
       singular |= is_zero(column[j]);
       const T solved = Divisor<T>::of(column[j]).divide(top);
       b[j] = solved;
       // The next step waits for one entry only, which goes ahead as a scalar.
-      if (j > 0) top = entry_of(self.x_, j - 1);
-      if (above > 0) top = minus_product(top, column[j - 1], solved);
-      for_each_pack(column, j - above, j - 1, [&](Index pack, V factors) BASALT_INLINE_LAMBDA {
+      if (j + step != end) top = entry_of(self.x_, j + step);
+      if (self.length<Part>(j) > 0) top = minus_product(top, column[j + step], solved);
+      const Steps rows = self.beyond_neighbour<Part>(j);
+      for_each_pack(column, rows.first, rows.end, [&](Index pack, V factors) BASALT_INLINE_LAMBDA {
         self.x_[pack] = minus_product(self.x_[pack], factors, spread<V>(solved));
       });
     }
@@ -65,6 +79,40 @@ class ColumnSolver {
   }
 
  private:
+  /// From the diagonal along a column of a triangle.
+  template <Triangle Part>
+  static constexpr Index outwards = Part == Triangle::Lower ? 1 : -1;
+  /// The triangle's column that has only its diagonal entry, and the one at the other end.
+  template <Triangle Part>
+  [[nodiscard]] BASALT_INLINE Index narrow_end() const {
+    return Part == Triangle::Lower ? shape_.n - 1 : 0;
+  }
+  template <Triangle Part>
+  [[nodiscard]] BASALT_INLINE Index wide_end() const {
+    return shape_.n - 1 - narrow_end<Part>();
+  }
+  template <Triangle Part>
+  [[nodiscard]] BASALT_INLINE Index length(Index j) const {
+    return Part == Triangle::Lower ? shape_.below(j) : shape_.above(j);
+  }
+  /// The rows of column j, but for the diagonal and the one next to it.
+  template <Triangle Part>
+  [[nodiscard]] BASALT_INLINE Steps beyond_neighbour(Index j) const {
+    return Part == Triangle::Lower ? Steps{j + 2, j + 1 + length<Part>(j)}
+                                   : Steps{j - length<Part>(j), j - 1};
+  }
+  template <Triangle Part>
+  BASALT_INLINE void fetch_triangle(Index j, Index direction) const {
+    Part == Triangle::Lower ? fetch_ahead(j, direction, 0, shape_.lower)
+                            : fetch_ahead(j, direction, -shape_.reach, 0);
+  }
+
+  void store(T* b) const {
+    for (Index i = 0; i < shape_.n; i += lanes)
+      store_pack(x_[pack_of<T>(i)], b + i,
+                 LaneRange{0, static_cast<int>(std::min<Index>(shape_.n - i, lanes))});
+  }
+
   BASALT_INLINE void set_entry(Index row, T value) const {
     const Index pack = pack_of<T>(row);
     x_[pack] =
@@ -108,23 +156,29 @@ class ColumnSolver {
   }
 
   /// Leaves its result in the packs.
-  [[gnu::noinline]] bool solve_upper_transposed(const T* b) const {
+  template <Triangle Part>
+  [[gnu::noinline]] bool solve_transposed(const T* b) const {
     const ColumnSolver self = *this;
+    constexpr Index back = outwards<Part>;
     std::fill_n(x_, scratch_packs(shape_), zero<V>());
     bool singular = false;
     T newest = zero<T>();
-    for (Index j = 0; j < self.shape_.n; ++j) {
-      self.fetch_ahead(j, 1, -self.shape_.reach, self.stays_in_cache_ ? self.shape_.lower : 0);
+    for (Index first = narrow_end<Part>(), j = first, end = wide_end<Part>() - back; j != end; j -= back) {
+      if (Part == Triangle::Upper && self.stays_in_cache_) {
+        self.fetch_ahead(j, 1, -self.shape_.reach, self.shape_.lower);
+      } else if (!self.stays_in_cache_) {
+        self.fetch_triangle<Part>(j, -back);
+      }
       const T* column = self.a_.column(j);
-      const Index above = self.shape_.above(j);
-      T sum = self.minus_dot(b[j], column, j - above, j - 1);
+      const Steps rows = self.beyond_neighbour<Part>(j);
+      T sum = self.minus_dot(b[j], column, rows.first, rows.end);
       // The newest entry joins the packs only now, so that their sum need not wait for it.
-      if (j > 0) self.set_entry(j - 1, newest);
-      if (above > 0) sum = minus_product(sum, column[j - 1], newest);
+      if (j != first) self.set_entry(j + back, newest);
+      if (self.length<Part>(j) > 0) sum = minus_product(sum, column[j + back], newest);
       singular |= is_zero(column[j]);
       newest = Divisor<T>::of(column[j]).divide(sum);
     }
-    set_entry(shape_.n - 1, newest);
+    set_entry(wide_end<Part>(), newest);
     return singular;
   }
 
@@ -138,10 +192,7 @@ class ColumnSolver {
       self.set_entry(j, entry_of(self.x_, pivot_row));
       self.set_entry(pivot_row, sum);
     }
-    for (Index i = 0; i < shape_.n; i += lanes) {
-      store_pack(x_[pack_of<T>(i)], b + i,
-                 LaneRange{0, static_cast<int>(std::min<Index>(shape_.n - i, lanes))});
-    }
+    store(b);
   }
 
   BandShape<> shape_;

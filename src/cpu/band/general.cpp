@@ -1,7 +1,6 @@
-// The general kernel, a member a task.
+// The general kernel, a share a task.
 #include "cpu/band/schedules.hpp"
-#include "kernels/band_general.hpp"
-#include "kernels/team.hpp"
+#include "kernels/band_cholesky.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -9,15 +8,14 @@ namespace {
 
 template <class T>
 void run(const BandCall& call, int /*block*/, Index first, Index end, std::byte* /*scratch*/) noexcept {
-  for (Index member = first; member < end; ++member) {
-    run_band_general<T>(SingleThread{}, call, member, 0, call.problem.nrhs);
-  }
+  for (Index share = first; share < end; ++share) run_band_share<T>(SingleThread{}, call, share);
 }
 
 }  // namespace
 
 cpu::BandJob plan_general(const Problem& problem, int /*block*/) {
-  return with_value(problem.precision, [&]<class T>() { return cpu::BandJob{run<T>, problem.count}; });
+  return with_value(problem.precision,
+                    [&]<class T>() { return cpu::BandJob{run<T>, BandShare::count(problem)}; });
 }
 
 }  // namespace BASALT_TARGET

@@ -16,6 +16,8 @@ struct BandPlanners {
   BandPlanner rhs_lanes;
   BandPlanner blocked;
   BandPlanner columns;
+  BandPlanner cholesky_lanes;
+  BandPlanner cholesky_columns;
 };
 
 }  // namespace basalt::cpu

@@ -12,6 +12,8 @@ cpu::BandJob plan_lanes(const Problem& problem, int block);
 cpu::BandJob plan_rhs_lanes(const Problem& problem, int block);
 cpu::BandJob plan_blocked(const Problem& problem, int block);
 cpu::BandJob plan_columns(const Problem& problem, int block);
+cpu::BandJob plan_cholesky_lanes(const Problem& problem, int block);
+cpu::BandJob plan_cholesky_columns(const Problem& problem, int block);
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

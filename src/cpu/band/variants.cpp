@@ -31,7 +31,12 @@ struct Schedule {
   bool (*supports)(const Problem&);
 };
 
-Schedule schedule_of(const Variant& variant) {
+Schedule schedule_of(Routine routine, const Variant& variant) {
+  if (is_band_cholesky(routine) && variant.kernel != "general") {
+    // Its lanes keep whole bands, so the shorter block would be the same kernel.
+    if (variant.kernel == "lanes" && variant.block == 1024) return {&BandPlanners::cholesky_lanes, is_narrow};
+    return {&BandPlanners::cholesky_columns, variant.kernel == "columns" ? always : never};
+  }
   if (variant.kernel == "scalar") return {&BandPlanners::scalar, has_countable_rows};
   if (variant.kernel == "lanes") return {&BandPlanners::lanes, is_narrow};
   if (variant.kernel == "blocked") return {&BandPlanners::blocked, factors};
@@ -45,7 +50,7 @@ bool is_worth_threads(const Problem& problem) {
   const auto lower = static_cast<double>(std::min(problem.kl, problem.m));
   const auto diagonals = lower + static_cast<double>(std::min(problem.kl + problem.ku, problem.n) + 1);
   const double passes =
-      static_cast<double>(problem.nrhs) + (problem.routine == Routine::Gbtrs ? 0 : 2 + lower / 4);
+      static_cast<double>(problem.nrhs) + (only_solves_band(problem.routine) ? 0 : 2 + lower / 4);
   return static_cast<double>(problem.count) * static_cast<double>(problem.n) * (diagonals + 4) * passes > 1e5;
 }
 
@@ -68,7 +73,7 @@ std::span<const Variant> band_variants() {
 }
 
 bool supports_band(const Problem& problem, const Variant& variant) {
-  return schedule_of(variant).supports(problem);
+  return schedule_of(problem.routine, variant).supports(problem);
 }
 
 void run_band(const BandPlanners& planners, const BandCall& call, const Variant& variant, int threads) {
@@ -77,7 +82,8 @@ void run_band(const BandPlanners& planners, const BandCall& call, const Variant&
     return run_job(job, call, variant.block, job.tasks > 1 && is_worth_threads(call.problem) ? threads : 1);
   };
   // The general kernel needs no scratch.
-  if (!try_to_run(planners.*schedule_of(variant).planner)) std::ignore = try_to_run(planners.general);
+  if (!try_to_run(planners.*schedule_of(call.problem.routine, variant).planner))
+    std::ignore = try_to_run(planners.general);
 }
 
 }  // namespace basalt::cpu

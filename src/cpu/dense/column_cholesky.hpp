@@ -15,6 +15,7 @@ class ColumnCholesky {
  public:
   /// The columns, or rows, that move between the caller's layout and the copy at a time.
   static constexpr Index strip = 16;
+  static constexpr Index panel = 8;
 
   ColumnCholesky(TileProducts<T>& products, MatrixView<T> copy, Index n)
       : products_(products), l_(copy), n_(n) {}
@@ -32,32 +33,35 @@ class ColumnCholesky {
     return info;
   }
 
- private:
-  static constexpr Index panel = 8;
-
-  Info factor_panel(Index left, Index right) {
-    const Index end = padded<T>(n_);
-    const auto adjoint_at = [&](Index i, Index j) {
-      return operand_of(part_of(l_, i, j), is_complex<T>).transposed();
-    };
-    const Index first = pack_top<T>(left);
-    products_.subtract(part_of(l_, first, 0), adjoint_at(left, 0), part_of(l_, first, left), end - first,
-                       right - left, left);
+  /// Factors columns `left` to `right`, once those before have been subtracted from them. Rows `first` to
+  /// `end` are whole packs.
+  static Info finish_panel(MatrixView<T> l, Index left, Index right, Index first, Index end) {
     Info info = 0;
     std::array<RealOf<T>, panel> diagonal;
     for (Index j = left; j < right; ++j) {
-      RealOf<T> rest = real(l_(j, j));
-      for (Index q = left; q < j; ++q) rest -= squared_modulus(l_(j, q));
+      RealOf<T> rest = real(l(j, j));
+      for (Index q = left; q < j; ++q) rest -= squared_modulus(l(j, q));
       const auto pivot = CholeskyPivot<RealOf<T>>::of(rest);
-      const Index top = pack_top<T>(j);
-      Algebra::combine(&l_(top, j), part_of(l_, top, left), adjoint_at(j, left), end - top, j - left,
-                       {1, T(pivot.reciprocal)});
+      const Index top = first + pack_top<T>(j - first);
+      Algebra::combine(&l(top, j), part_of(l, top, left), adjoint_of(part_of(l, j, left)), end - top,
+                       j - left, {1, T(pivot.reciprocal)});
       diagonal[j - left] = pivot.diagonal;
       info = first_failure(info, cholesky_outcome(pivot.diagonal, j));
     }
     // Earlier, these stores would hold up the loads of their packs.
-    for (Index j = left; j < right; ++j) l_(j, j) = T(diagonal[j - left]);
+    for (Index j = left; j < right; ++j) l(j, j) = T(diagonal[j - left]);
     return info;
+  }
+
+  static OperandView<T> adjoint_of(MatrixView<T> l) { return operand_of(l, is_complex<T>).transposed(); }
+
+ private:
+  Info factor_panel(Index left, Index right) {
+    const Index end = padded<T>(n_);
+    const Index first = pack_top<T>(left);
+    products_.subtract(part_of(l_, first, 0), adjoint_of(part_of(l_, left, 0)), part_of(l_, first, left),
+                       end - first, right - left, left);
+    return finish_panel(l_, left, right, first, end);
   }
 
   void store(const OperandView<T>& a, Index left, Index right, T* spare) const {

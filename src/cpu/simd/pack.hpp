@@ -136,5 +136,16 @@ BASALT_INLINE Complex<Real> entry_of(const Complex<Pack<Real>>* packs, Index i) 
   return Complex<Real>(entry_of(as_reals(packs), at), entry_of(as_reals(packs), at + lanes));
 }
 
+template <class Real>
+BASALT_INLINE void set_lane(Pack<Real>& pack, int lane, Real value) {
+  reinterpret_cast<Real*>(&pack)[lane] = value;
+}
+
+template <class Real>
+BASALT_INLINE void set_lane(Complex<Pack<Real>>& pack, int lane, Complex<Real> value) {
+  set_lane(pack.re, lane, value.re);
+  set_lane(pack.im, lane, value.im);
+}
+
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -1,5 +1,5 @@
 #include "gpu/band/plans.hpp"
-#include "kernels/band_general.hpp"
+#include "kernels/band_cholesky.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -13,27 +13,18 @@ class General {
 
   static std::optional<Grid> grid(const Problem& problem, const Variant& variant) {
     const int threads = round_up(variant.threads, warp_size);
-    return Grid{problem.count * blocks_per_member(problem), threads, Block::scratch_bytes(threads)};
+    return Grid{BandShare::count(problem), threads, Block::scratch_bytes(threads)};
   }
 
-  General(const BandCall& call, const Variant& /*variant*/)
-      : call_(call), shares_(blocks_per_member(call.problem)) {}
+  General(const BandCall& call, const Variant& /*variant*/) : call_(call) {}
 
   BASALT_DEVICE void operator()() const {
-    const Index each = call_.problem.nrhs / shares_;
-    for (Index job = Thread::block(); job < call_.problem.count * shares_; job += Thread::blocks()) {
-      const Index first_rhs = job % shares_ * each;
-      run_band_general<T>(Block{}, call_, job / shares_, first_rhs, first_rhs + each);
-    }
+    for (Index share = Thread::block(); share < BandShare::count(call_.problem); share += Thread::blocks())
+      run_band_share<T>(Block{}, call_, share);
   }
 
  private:
-  static Index blocks_per_member(const Problem& problem) {
-    return problem.routine == Routine::Gbtrs ? problem.nrhs : 1;
-  }
-
   BandCall call_;
-  Index shares_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The GPU schedules of band LU. Each gives no plan for a problem that it cannot run.
+// The GPU schedules of the band routines. Each gives no plan for a problem that it cannot run.
 #pragma once
 
 #include "gpu/plan.hpp"
@@ -23,6 +23,18 @@ std::optional<Plan> plan_band_window(const Problem& problem, const Variant& vari
 
 /// gbtrs with a warp for a few right-hand sides, a row a lane.
 std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& variant);
+
+/// pbtrf and pbtrs with a lane a diagonal.
+std::optional<Plan> plan_band_cholesky(const Problem& problem, const Variant& variant);
+
+struct TridiagonalPlan {
+  Grid grid;
+  /// 0 if one pass does it all.
+  std::size_t workspace_bytes;
+  void (*start)(const Stream&, const Grid&, const TridiagonalCall&, const Variant&);
+};
+
+std::optional<TridiagonalPlan> plan_tridiagonal(const Problem& problem, const Variant& variant);
 
 /// All but the general kernel count rows and columns in an int, with room to run past the end.
 inline bool has_int_indices(const Problem& problem) {

@@ -1,6 +1,5 @@
-// Band LU of any shape, a team a matrix.
-#include "kernels/band_general.hpp"
-#include "openmp/offload/band_shares.hpp"
+// Band LU and Cholesky of any shape, a team a matrix.
+#include "kernels/band_cholesky.hpp"
 #include "openmp/offload/kernels.hpp"
 #include "openmp/offload/launch.hpp"
 
@@ -13,8 +12,7 @@ struct BandTeam {
   BandCall call;
 
   BASALT_INLINE void operator()(Scratch& scratch, Index job) const {
-    const BandShare share(call.problem, job);
-    run_band_general<T>(Team(scratch), call, share.member, share.first_rhs, share.end_rhs);
+    run_band_share<T>(Team(scratch), call, job);
   }
 };
 

@@ -1,8 +1,8 @@
 // Narrow bands, a thread a matrix, with the window in its registers.
 #include "kernels/band_general.hpp"
+#include "kernels/band_share.hpp"
 #include "kernels/band_window.hpp"
 #include "kernels/team.hpp"
-#include "openmp/offload/band_shares.hpp"
 #include "openmp/offload/kernels.hpp"
 #include "openmp/offload/launch.hpp"
 

@@ -81,6 +81,8 @@ class Library final : public Offload {
     const Routine routine = problem.routine;
     const std::string_view kernel = variant.kernel;
     if (is_dense(routine)) return dense_supports(problem, variant);
+    if (routine == Routine::Gtsv) return kernel == "thread";
+    if (is_band_cholesky(routine)) return kernel == "team";
     if (!is_blas(routine)) return kernel == "team" || (kernel == "thread" && band_thread_supports(problem));
     if (kernel == "general") return true;
     switch (routine) {
@@ -107,6 +109,10 @@ class Library final : public Offload {
     run_band_team(device, call, variant);
   }
 
+  void run(int device, const TridiagonalCall& call, Index first_system, Index systems) const override {
+    run_tridiagonal(device, call, first_system, systems);
+  }
+
   void run(int device, const BlasCall& call, const Variant& variant) const override {
     if (variant.kernel == "stream") return run_blas_stream(device, call);
     if (variant.kernel == "dots") return run_blas_dots(device, call, variant);
@@ -121,6 +127,7 @@ class Library final : public Offload {
   void run(int device, Step step, const DenseCall& call) const override {
     run_dense_step(device, step, call);
   }
+  void run(int device, const VariedCall& call) const override { run_varied_members(device, call); }
 };
 
 }  // namespace
