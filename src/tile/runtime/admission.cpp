@@ -2,7 +2,6 @@
 #include <starpu.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/misuse.hpp"
 #include "cpu/host.hpp"
@@ -40,8 +39,7 @@ void Engine::check_matrix(std::string_view routine, const Matrix<>& matrix, bool
     if (more_checks) more_checks();
     if (storage.home() && !matrix.empty()) check_array(routine, storage, writes);
     if (storage.home() || !storage.is_untouched() || platform::is_simulated()) return;
-    const std::array own{rank()};
-    if (has_disk()) return starpu_.disk()->check_room(storage.bytes_on(own));
+    if (has_disk()) return starpu_.disk()->check_room(storage.bytes());
     check_memory(cluster() == nullptr ? storage.bytes() : storage.bytes_on(cluster_->neighbours()));
   };
   if (cluster() == nullptr) return check_here();

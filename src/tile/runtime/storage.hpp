@@ -101,6 +101,8 @@ class Storage {
   [[nodiscard]] bool is_in_array(Index tile) const;
   void deal_out();
 
+  [[nodiscard]] int given_owner(Index tile) const { return owners_(tile % tile_rows_, tile / tile_rows_); }
+
   Window whole_;
   Shape tile_;
   std::optional<Home> home_;

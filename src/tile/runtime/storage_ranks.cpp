@@ -50,7 +50,7 @@ Index Storage::bytes_on(std::span<const int> some) const {
   if (!owners_) return bytes() / ranks_ * std::ssize(some);
   Index owned = 0;
   for (Index tile = 0; tile < tiles(); ++tile)
-    owned += std::ranges::contains(some, owners_(tile % tile_rows_, tile / tile_rows_)) ? 1 : 0;
+    owned += std::ranges::contains(some, given_owner(tile)) ? 1 : 0;
   return bytes() / std::max<Index>(tiles(), 1) * owned;
 }
 
@@ -63,8 +63,7 @@ std::string Storage::description() const {
   if (const Grid* grid = owners_.target<Grid>()) return text + " on " + describe(*grid);
   if (!owners_) return text;
   std::uint32_t checksum = 0;
-  for (Index tile = 0; tile < tiles(); ++tile)
-    checksum = checksum * 16'777'619 + owners_(tile % tile_rows_, tile / tile_rows_);
+  for (Index tile = 0; tile < tiles(); ++tile) checksum = checksum * 16'777'619 + given_owner(tile);
   return text + fmt::format(", whose owners have the checksum {:x}", checksum);
 }
 
@@ -88,8 +87,7 @@ void Storage::deal_out() {
 
 bool Storage::is_in_array(Index tile) const {
   if (!home_) return false;
-  return slots_[tile].is_in_array ||
-         rank_ == (home_->grid ? owners_(tile % tile_rows_, tile / tile_rows_) : 0);
+  return slots_[tile].is_in_array || rank_ == (home_->grid ? given_owner(tile) : 0);
 }
 
 }  // namespace basalt::tile
