@@ -29,8 +29,10 @@ class Jax(Library):
     def give_up(self, array: Array) -> bool:
         return False
 
-    def take(self, producer: object) -> Array:
-        return jnp.from_dlpack(producer)
+    def take(self, producer: object, like: Array) -> Array:
+        # DLPack has one CPU, where JAX may have several.
+        array = jnp.from_dlpack(producer)
+        return array if array.device == like.device else jax.device_put(array, like.device)
 
 
 LIBRARY = Jax()

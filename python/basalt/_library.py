@@ -73,7 +73,7 @@ class Library:
     def empty(self, like: Array, shape: tuple[int, ...], letter: str) -> Array:
         return np.empty(shape, DTYPES[letter])
 
-    def take(self, producer: object) -> Array:
+    def take(self, producer: object, like: Array) -> Array:
         raise NotImplementedError
 
     def transpose(self, array: Array) -> Array:

@@ -30,7 +30,7 @@ class Structure:
 
 GENERAL = Structure(ALL, ALL)
 _STRUCTURES: Mapping[object, Structure] = {
-    **dict.fromkeys((None, "general", "gen"), GENERAL),
+    **dict.fromkeys((None, "general", "gen", "banded"), GENERAL),
     "diagonal": Structure(0, 0),
     "tridiagonal": Structure(1, 1),
     "upper triangular": Structure(0, ALL),

@@ -34,10 +34,13 @@ class Torch(Library):
         # DLPack cannot say that a tensor is lazily conjugated or negated.
         if array.is_conj() or array.is_neg():
             array = array.resolve_conj().resolve_neg()
+        # Autograd's zero gradients have no memory.
+        if array._is_zerotensor():
+            array = torch.zeros(array.shape, dtype=array.dtype, device=array.device)
         return to_dlpack(array)
 
     def give_up(self, array: Array) -> bool:
-        if array.requires_grad or array.is_conj() or array.is_neg():
+        if array.requires_grad or array.is_conj() or array.is_neg() or array._is_zerotensor():
             return False
         # A backward pass that saved the tensor then raises, instead of using what has become of it.
         torch.autograd.graph.increment_version(array)

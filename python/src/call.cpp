@@ -73,6 +73,7 @@ Array Call::input(std::string_view name, nb::handle object, Member member, bool 
     refuse("{} has shape {}, but must have from {} to {} dimensions", name, shape_of(tensor), least,
            least + Leading::most);
   }
+  if (tensor.data() == nullptr && tensor.size() > 0) refuse("{} has no memory behind it", name);
   Array array(name, nb::borrow(object), tensor, member);
   array.is_expendable = is_expendable && nb::cast<bool>(library_.attr("give_up")(object));
   if (!first_) {
@@ -233,7 +234,8 @@ void Call::raise_failure() {
 }
 
 nb::object Call::deliver(const Array& array) {
-  const nb::object object = is_immutable_ ? library_.attr("take")(array.object) : array.object;
+  const nb::object object =
+      is_immutable_ ? library_.attr("take")(array.object, first_->object) : array.object;
   return array.is_transposed ? library_.attr("transpose")(object) : object;
 }
 

@@ -34,7 +34,8 @@ struct Determinant {
       const double modulus = is_complex ? std::hypot(x, y) : std::fabs(x);
       logarithm += std::log(modulus);
       const double divisor = modulus == 0 ? 1 : rows[i] == i + 1 ? modulus : -modulus;
-      const double cosine = x / divisor;
+      // An infinite real pivot still has a sign.
+      const double cosine = !is_complex && std::isinf(x) ? ((x < 0) == (divisor < 0) ? 1 : -1) : x / divisor;
       const double sine = is_complex ? y / divisor : 0;
       const double next = real * cosine - imaginary * sine;
       imaginary = real * sine + imaginary * cosine;

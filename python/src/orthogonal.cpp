@@ -111,7 +111,12 @@ nb::object lstsq(Call& call, nb::handle a_object, nb::handle b_object) {
     const Operand work = share(work_slot);
     share.copy(share(a), share(factors), {}, call.of_a());
     share.copy(share(rhs, copies), work.block(0, m, columns), {}, call.of_b());
-    call.engine().least_squares(share.queue, share(factors), side_by_side(work, copies), share(info_slot));
+    if (n == 0) {
+      // gels would clear b, all of which is the residual.
+      share.clear(share(info_slot));
+    } else {
+      call.engine().least_squares(share.queue, share(factors), side_by_side(work, copies), share(info_slot));
+    }
     share.copy(work.block(0, n, columns), share(x, copies));
     if (has_residues) sum_squares(share, work, n, share(squares), share(sums, copies));
     Operand repeated = share(info_slot);

@@ -1,6 +1,7 @@
 """Shapes, layouts, types and libraries."""
 
 import inspect
+import os
 import subprocess
 import sys
 
@@ -177,3 +178,12 @@ def test_arguments_are_scipys(name):
 def test_other_libraries_stay_optional():
     script = "import basalt, sys; basalt.inv([[1]]); assert not {'torch', 'jax', 'cupy', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_jax_results_stay_on_their_cpu_device():
+    program = (
+        "import basalt, jax, numpy; second = jax.devices('cpu')[1];"
+        "assert basalt.inv(jax.device_put(numpy.eye(2), second)).device == second"
+    )
+    settings = {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "2"}
+    subprocess.run([sys.executable, "-c", program], env=os.environ | settings, check=True)

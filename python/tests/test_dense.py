@@ -93,3 +93,9 @@ def test_the_diagonal_of_a_hermitian_matrix_counts_as_real(device):
     a = device.put(np.diag([2 + 5j, 4 - 1j]))
     for assume_a in ("her", "pos"):
         assert_close(device.get(basalt.solve(a, [2, 4], assume_a=assume_a)), np.ones(2, complex))
+
+
+def test_an_infinite_determinant_has_a_sign(device):
+    sign, size = basalt.slogdet(device.put([[[np.inf, 1], [1, 1]], [[1, 1], [np.inf, 1]]]))
+    np.testing.assert_array_equal(device.get(sign), [1, -1])
+    np.testing.assert_array_equal(device.get(size), [np.inf, np.inf])

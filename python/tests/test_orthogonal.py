@@ -68,3 +68,8 @@ def test_what_is_not_offered_is_refused():
         basalt.qr(a, mode="thin")
     with pytest.raises(NotImplementedError, match="cond"):
         basalt.lstsq(a, a, cond=1e-3)
+
+
+def test_without_unknowns_all_of_b_is_residual(device):
+    residues = basalt.lstsq(device.put(np.ones((3, 0))), device.put(np.ones(3)))[1]
+    assert device.get(residues) == 3

@@ -92,3 +92,9 @@ def test_parameters_and_inference_mode():
     with torch.inference_mode():
         x = basalt.solve(torch.nn.Parameter(2 * torch.eye(2)), torch.ones(2), overwrite_b=True)
     assert x.tolist() == [0.5, 0.5]
+
+
+def test_a_zero_gradient_has_no_memory(tensors):
+    a = tensors.put(np.eye(2)).requires_grad_()
+    torch.sgn(basalt.solve(a, tensors.put(np.ones(2)))).sum().backward()
+    np.testing.assert_array_equal(tensors.get(a.grad), np.zeros((2, 2)))
