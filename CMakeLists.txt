@@ -10,6 +10,7 @@ set(BASALT_SIMULATED_STARPU "" CACHE PATH "The prefix of a StarPU for SimGrid, t
 set(BASALT_SUNDIALS AUTO CACHE STRING "Build the SUNDIALS solver: AUTO, ON or OFF")
 set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and one size class of each schedule")
 set(BASALT_TUNING_TABLES "" CACHE STRING "Tuning files to build into the library")
+option(BASALT_AVX512 "On x86-64, build the CPU kernels for AVX-512 too" ON)
 option(BASALT_CBLAS "Use the system's CBLAS for large products, if there is one" ON)
 option(BASALT_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(BASALT_PROGRAMS "Build the command line, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -6,7 +6,7 @@ cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 build_packages=(ninja-build ccache libfmt-dev
   libcli11-dev nlohmann-json3-dev libopenblas-dev liblapacke-dev libstarpu-dev libopenmpi-dev pkgconf)
 test_packages=(libgtest-dev libboost-context-dev libscalapack-openmpi-dev qemu-user
-  libsundials-dev gfortran git dpkg-dev file)
+  libblas-test liblapack-test libsundials-dev gfortran git dpkg-dev file)
 # shellcheck disable=SC2034  # for the scripts that source this one
 offload_packages=(clang-19 clang-tools-19 libomp-19-dev)
 # shellcheck disable=SC2034

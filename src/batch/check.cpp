@@ -119,11 +119,15 @@ void Check::info(std::span<Info> info) const {
   at_least("info.size", std::ssize(info), count_, "the count");
 }
 
-void Check::pointer(std::string_view argument, const void* address, std::size_t alignment) const {
-  if (address == nullptr) refuse(to_string(routine_), argument, "null", "point to an array");
+void Check::aligned(std::string_view argument, const void* address, std::size_t alignment) const {
   if ((reinterpret_cast<std::uintptr_t>(address) & (alignment - 1)) != 0) {
     refuse(to_string(routine_), argument, address, fmt::format("be aligned to {} bytes", alignment));
   }
+}
+
+void Check::pointer(std::string_view argument, const void* address, std::size_t alignment) const {
+  if (address == nullptr) refuse(to_string(routine_), argument, "null", "point to an array");
+  aligned(argument, address, alignment);
   if (!backend_.reaches(address)) {
     refuse(to_string(routine_), argument, address,
            fmt::format("point to memory that the queue's device ({}) can reach", backend_.device().name));

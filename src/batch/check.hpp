@@ -98,6 +98,7 @@ class Check {
   /// An array with a value for each member.
   void values(std::string_view argument, const void* address, std::size_t bytes,
               std::size_t host_alignment) const;
+  void aligned(std::string_view argument, const void* address, std::size_t alignment) const;
   /// The host addresses of an output's members, none of them null.
   void apart(std::string_view argument, std::span<const void* const> addresses) const;
   void info(std::span<Info> info) const;

@@ -39,6 +39,8 @@ void* address_of(const Members& members, Index member, std::size_t element_bytes
 
 /// An empty member needs no array.
 void check_addresses(const Check& check, const VariedCall& call, std::span<const Group> groups) {
+  const std::size_t bytes = bytes_of(call.problem.precision);
+  const std::size_t real_bytes = has_imaginary_parts(call.problem.precision) ? bytes / 2 : bytes;
   const auto check_operand = [&](const ArrayNames& names, const Members& members, std::size_t element_bytes,
                                  bool is_output, const auto& extent_of) {
     std::vector<const void*> addresses;
@@ -49,11 +51,11 @@ void check_addresses(const Check& check, const VariedCall& call, std::span<const
         if (addresses.back() == nullptr)
           refuse(to_string(call.problem.routine), names.array, fmt::format("null at member {}", member),
                  "point to an array");
+        check.aligned(names.array, addresses.back(), std::min(element_bytes, real_bytes));
       }
     }
     if (is_output) check.apart(names.array, addresses);
   };
-  const std::size_t bytes = bytes_of(call.problem.precision);
   const bool is_product = call.problem.routine == Routine::Gemm;
   const bool factors = !is_product && !call.only_solves();
   check_operand(call.is_band() ? band_names : a_names, call.a.members, bytes, factors,
@@ -168,13 +170,19 @@ void run_grouped(const Queue& queue, const Check& check, const VariedCall& call)
   for (const Index member : refused) call.info[member] = bad_sizes;
 
   const int threads = queue.device().processors;
-  const bool is_shared = threads > 1 && 2 * std::ssize(groups) > threads;
-  const Queue of_group = is_shared ? Queue::cpu(1) : queue;
+  const auto run = [&](const Queue& on, const Group& group) {
+    with_scalar(call.problem.precision, [&]<class T>() { run_group<T>(on, call, group); });
+  };
+  if (threads == 1 || 2 * std::ssize(groups) <= threads) {
+    for (const Group& group : groups) run(queue, group);
+    return;
+  }
+  const Queue alone = Queue::cpu(1);
   std::exception_ptr thrown;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (is_shared)
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (const Group& group : groups) {
     try {
-      with_scalar(call.problem.precision, [&]<class T>() { run_group<T>(of_group, call, group); });
+      run(alone, group);
     } catch (...) {
 #pragma omp critical(basalt_grouped_failure)
       thrown = std::current_exception();

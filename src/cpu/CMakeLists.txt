@@ -2,7 +2,7 @@ target_sources(basalt PRIVATE backend.cpp blas_pool.cpp host.cpp instruction_set
   band/variants.cpp blas/general.cpp blas/variants.cpp dense/shares.cpp dense/variants.cpp tridiagonal/variants.cpp)
 target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# Large products go to the system's BLAS, if there is one with a C interface.
+# Large products go to the system's BLAS, if there is one.
 if(BASALT_CBLAS)
   find_package(BLAS QUIET)
   find_path(BASALT_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas)
@@ -48,5 +48,8 @@ basalt_add_cpu_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
   basalt_add_cpu_kernels(avx2 ${avx2_flags})
-  basalt_add_cpu_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  if(BASALT_AVX512)
+    basalt_add_cpu_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+    set_property(SOURCE instruction_set.cpp TARGET_DIRECTORY basalt PROPERTY COMPILE_DEFINITIONS BASALT_HAS_AVX512)
+  endif()
 endif()

@@ -19,7 +19,9 @@ bool has_avx2() {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
          __builtin_cpu_supports("bmi2");
 }
+#endif
 
+#ifdef BASALT_HAS_AVX512
 bool has_avx512() {
   return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
@@ -27,8 +29,10 @@ bool has_avx512() {
 #endif
 
 constexpr std::array best_first{
-#ifdef __x86_64__
+#ifdef BASALT_HAS_AVX512
     InstructionSet{"avx512", DeviceFamily::CpuAvx512, &avx512::kernel_set, has_avx512},
+#endif
+#ifdef __x86_64__
     InstructionSet{"avx2", DeviceFamily::CpuAvx2, &avx2::kernel_set, has_avx2},
 #endif
     InstructionSet{"baseline", DeviceFamily::CpuBaseline, &baseline::kernel_set, [] { return true; }}};
@@ -44,9 +48,11 @@ const InstructionSet& choose_instruction_set() {
     if (wanted.empty() || wanted == set.name) return set;
     present.push_back(set.name);
   }
-  throw Error(Error::Kind::Unavailable,
-              fmt::format("Queue::cpu: BASALT_ISA = {:?}, but must be one that this processor has: {}",
-                          wanted, fmt::join(present, ", ")));
+  throw Error(
+      Error::Kind::Unavailable,
+      fmt::format(
+          "Queue::cpu: BASALT_ISA = {:?}, but must be one that this processor and this build have: {}",
+          wanted, fmt::join(present, ", ")));
 }
 
 }  // namespace basalt::cpu
