@@ -8,6 +8,7 @@
 #include "lapack/band.hpp"
 #include "lapack/dense.hpp"
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" BASALT_API void xerbla_(const char* routine, const std::int32_t* position, std::size_t length);
 
 namespace basalt::lapack {

@@ -32,6 +32,7 @@ class Scattered {
   /// Gives one member a leading dimension that is `shortfall` too small for its padding.
   void set_sizes(Index member, Index shortfall) {
     std::vector<Index> sizes;
+    sizes.reserve(3 * members_.size());
     for (const Matrix& each : members_) sizes.push_back(each.rows());
     for (const Matrix& each : members_) sizes.push_back(each.columns());
     for (const Matrix& each : members_) sizes.push_back(each.rows() + 1);

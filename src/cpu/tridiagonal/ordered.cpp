@@ -52,7 +52,7 @@ class SystemGroup {
 
   void request_next(Ahead& ahead) const {
     constexpr Index most_bytes = Index{192} << 10;
-    const Index bytes = std::min(n_ * Index{sizeof(T)}, most_bytes / (4 * size));
+    const Index bytes = std::min(n_ * Index{sizeof(T)}, most_bytes / 4 / size);
     BASALT_UNROLL
     for (int field = 0; field < 4; ++field) {
       const bool is_new = field == 3 || call_.problem.nrhs < size;
