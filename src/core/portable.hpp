@@ -9,8 +9,11 @@
 
 #ifdef __CUDACC__
 #define BASALT_INLINE __host__ __device__ __forceinline__
-#elif defined(__HIP__)
+#elif defined(__HIP__) && defined(__OPTIMIZE__)
 #define BASALT_INLINE __attribute__((host, device, always_inline)) inline
+#elif defined(__HIP__)
+// Unoptimised, inlined locals share no stack, and a large kernel would outgrow it.
+#define BASALT_INLINE __attribute__((host, device)) inline
 #elif defined(__SANITIZE_ADDRESS__)
 #define BASALT_INLINE inline
 #else

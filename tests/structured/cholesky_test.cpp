@@ -164,6 +164,16 @@ TEST_P(BandCholesky, EveryPlacement) {
     check_random({.n = 7, .kd = 2, .nrhs = 2, .count = 5, .placement = placement});
 }
 
+TEST_P(BandCholesky, RandomSizes) {
+  for (int turn = 0; turn < (is_emulated() || is_openmp() ? 1 : 10); ++turn) {
+    check_random({.n = random().integer(1, 60),
+                  .kd = random().integer(0, 35),
+                  .nrhs = random().integer(0, 3),
+                  .count = random().integer(1, is_emulated() ? 3 : 20),
+                  .placement = random().pick(placements)});
+  }
+}
+
 TEST_P(BandCholesky, OneFactorServesManySystems) {
   check_random({.n = 8, .kd = 2, .nrhs = 35, .count = 2});
   check_random({.n = 8, .kd = 2, .count = 35, .placement = {.name = "shared", .shares_inputs = true}});

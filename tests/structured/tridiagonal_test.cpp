@@ -141,6 +141,16 @@ TEST_P(Gtsv, EveryPlacement) {
   if (!is_emulated()) check_random(13'000, {.count = 2, .placement = placements.back(), .has_vector = true});
 }
 
+TEST_P(Gtsv, RandomSizes) {
+  for (int turn = 0; turn < (is_emulated() ? 3 : 20); ++turn) {
+    const bool has_vector = random().integer(0, 1) == 0;
+    check_random(random().integer(1, 300), {.nrhs = has_vector ? 1 : random().integer(0, 4),
+                                            .count = random().integer(1, 20),
+                                            .placement = random().pick(placements),
+                                            .has_vector = has_vector});
+  }
+}
+
 // Every block of odd order is singular, so a method that inverts its parts fails here.
 TEST_P(Gtsv, ZeroDiagonals) {
   for (const Index n : {2, 10, 602}) check({Tridiagonal(n, 1, 0, -1), Tridiagonal(n, 1, 0, 1)}, {.count = 2});
