@@ -45,20 +45,22 @@ target_link_libraries(basalt-bench PRIVATE basalt_tuner CLI11::CLI11)
 # Option parsing gains nothing from optimisation, which is slow to compile.
 target_compile_options(basalt-bench PRIVATE -O0)
 
-if(BASALT_HAS_TILE)
+# These only take times, which sanitizers would spoil.
+string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS}")
+if(BASALT_HAS_TILE AND NOT is_sanitized)
   add_library(basalt_prediction OBJECT prediction.cpp)
   target_link_libraries(basalt_prediction PUBLIC basalt::basalt basalt_warnings fmt::fmt CLI11::CLI11)
   target_compile_options(basalt_prediction PRIVATE -O0)
   add_executable(basalt-record)
   target_link_libraries(basalt-record PRIVATE basalt_prediction basalt::tile)
 endif()
-if(BASALT_HAS_SIMULATION)
+if(BASALT_HAS_SIMULATION AND NOT is_sanitized)
   add_executable(basalt-simulate)
   target_link_libraries(basalt-simulate PRIVATE basalt_prediction basalt::tile_simulated)
 endif()
 
 find_library(BASALT_SCALAPACK_LIBRARY NAMES scalapack scalapack-openmpi)
-if(BASALT_HAS_MPI AND BASALT_SCALAPACK_LIBRARY)
+if(BASALT_HAS_MPI AND BASALT_SCALAPACK_LIBRARY AND NOT is_sanitized)
   add_executable(basalt-bench-ranks ranks/main.cpp ranks/scalapack.cpp ranks/tiles.cpp)
   target_include_directories(basalt-bench-ranks PRIVATE .)
   target_link_libraries(basalt-bench-ranks PRIVATE

@@ -2,6 +2,8 @@ find_package(GTest 1.12 REQUIRED)
 find_package(LAPACK REQUIRED)
 find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
+string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS}")
+
 add_subdirectory(emulator)
 
 # Matrices, and LAPACK as an oracle.
@@ -49,8 +51,6 @@ function(basalt_add_run name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT_MODIFICATION "${run_ENVIRONMENT}")
 endfunction()
 
-string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS}")
-
 # Runs a back end's tests. Sanitizers are slow, so they get the smoke tests and only the given precisions.
 function(basalt_add_backend_run name backend sanitized_precisions)
   set(filter */${backend}_*)
@@ -76,7 +76,10 @@ else()
 endif()
 basalt_add_run(emulator FILTER Emulator.*)
 basalt_add_backend_run(emulated32 emulated32 "d;c")
-basalt_add_backend_run(emulated64 emulated64 s)
+if(TARGET basalt_emulated64)
+  basalt_add_run(emulated64 FILTER */emulated64_*)
+  set_property(SOURCE support/fixture.cpp PROPERTY COMPILE_DEFINITIONS BASALT_EMULATES_64)
+endif()
 basalt_add_run(cuda FILTER */cuda_*)
 if(BASALT_HIP)
   basalt_add_run(hip FILTER */hip_*)

@@ -26,6 +26,11 @@ endif()
 
 # Builds the kernels for one instruction set, in a namespace of its name. The other arguments are its flags.
 function(basalt_add_cpu_kernels isa)
+  if(NOT isa IN_LIST BASALT_ISAS)
+    return()
+  endif()
+  string(TOUPPER BASALT_HAS_${isa} mark)
+  set_property(SOURCE instruction_set.cpp TARGET_DIRECTORY basalt APPEND PROPERTY COMPILE_DEFINITIONS ${mark})
   add_library(basalt_cpu_${isa} OBJECT
     kernel_set.cpp
     band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp
@@ -36,6 +41,9 @@ function(basalt_add_cpu_kernels isa)
   target_link_libraries(basalt_cpu_${isa} PRIVATE basalt_internal)
   basalt_precompile_headers(basalt_cpu_${isa} experimental/simd)
   target_compile_definitions(basalt_cpu_${isa} PRIVATE BASALT_TARGET=${isa})
+  if(isa IN_LIST BASALT_MINIMAL_ISAS)
+    target_compile_definitions(basalt_cpu_${isa} PRIVATE BASALT_MINIMAL_KERNELS)
+  endif()
   # The kernels are vectorised and unrolled by hand; -O3 would only make them larger and slower to build.
   target_compile_options(basalt_cpu_${isa} PRIVATE $<$<CONFIG:Release>:-O2> ${ARGN})
   # With AVX-512, GCC's loop vectoriser has turned `flag ? pack + pack * pack : pack` into a mask of one lane.
@@ -48,8 +56,5 @@ basalt_add_cpu_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
   basalt_add_cpu_kernels(avx2 ${avx2_flags})
-  if(BASALT_AVX512)
-    basalt_add_cpu_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
-    set_property(SOURCE instruction_set.cpp TARGET_DIRECTORY basalt PROPERTY COMPILE_DEFINITIONS BASALT_HAS_AVX512)
-  endif()
+  basalt_add_cpu_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 endif()

@@ -14,15 +14,13 @@ namespace {
 
 #ifdef __x86_64__
 // These match the compiler flags in CMakeLists.txt.
-bool has_avx2() {
+[[maybe_unused]] bool has_avx2() {
   __builtin_cpu_init();  // A caller's static initialiser may get here first.
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
          __builtin_cpu_supports("bmi2");
 }
-#endif
 
-#ifdef BASALT_HAS_AVX512
-bool has_avx512() {
+[[maybe_unused]] bool has_avx512() {
   return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
 }
@@ -32,10 +30,13 @@ constexpr std::array best_first{
 #ifdef BASALT_HAS_AVX512
     InstructionSet{"avx512", DeviceFamily::CpuAvx512, &avx512::kernel_set, has_avx512},
 #endif
-#ifdef __x86_64__
+#ifdef BASALT_HAS_AVX2
     InstructionSet{"avx2", DeviceFamily::CpuAvx2, &avx2::kernel_set, has_avx2},
 #endif
-    InstructionSet{"baseline", DeviceFamily::CpuBaseline, &baseline::kernel_set, [] { return true; }}};
+#ifdef BASALT_HAS_BASELINE
+    InstructionSet{"baseline", DeviceFamily::CpuBaseline, &baseline::kernel_set, [] { return true; }},
+#endif
+};
 
 }  // namespace
 

@@ -9,6 +9,16 @@ set(kernel_sources kernels.cu varied.cu
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES ${kernel_sources})
 
+# Parsing the headers is much of the time of minimal kernels, so those are compiled as one source.
+function(basalt_merge_if_minimal sources)
+  if(BASALT_KERNELS STREQUAL "minimal" OR ARGN MATCHES BASALT_MINIMAL_KERNELS)
+    list(TRANSFORM ${sources} REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+    list(JOIN includes "" includes)
+    file(CONFIGURE OUTPUT all_kernels.cu CONTENT "@includes@" @ONLY)
+    set(${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_kernels.cu PARENT_SCOPE)
+  endif()
+endfunction()
+
 add_subdirectory(hip)
 
 if(NOT BASALT_HAS_CUDA)
@@ -24,6 +34,7 @@ list(SORT architectures COMPARE NATURAL)
 list(APPEND architectures 0)
 list(GET architectures 0 oldest_architecture)
 
+basalt_merge_if_minimal(kernel_sources ${CMAKE_CUDA_FLAGS})
 add_library(basalt_cuda OBJECT cuda/backend.cpp cuda/cublas.cpp cuda/resident.cu ${kernel_sources})
 target_compile_definitions(basalt_cuda PRIVATE BASALT_TARGET=cuda_target BASALT_GPU_PLATFORM="gpu/cuda/platform.cuh"
                                                BASALT_OLDEST_CUDA_ARCHITECTURE=${oldest_architecture})

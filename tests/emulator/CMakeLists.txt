@@ -11,7 +11,12 @@ set_source_files_properties(fiber.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=a
 get_property(kernel_sources GLOBAL PROPERTY BASALT_GPU_KERNEL_SOURCES)
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
 
-foreach(width 32 64)
+# Each width takes minutes to compile with sanitizers.
+set(widths 32)
+if(NOT is_sanitized)
+  list(APPEND widths 64)
+endif()
+foreach(width IN LISTS widths)
   add_library(basalt_emulated${width} OBJECT backend.cpp ${kernel_sources})
   target_include_directories(basalt_emulated${width} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(basalt_emulated${width} PRIVATE
@@ -21,5 +26,7 @@ foreach(width 32 64)
   target_compile_options(basalt_emulated${width} PRIVATE -O1)
   basalt_precompile_headers(basalt_emulated${width})
   target_sources(basalt_emulator PRIVATE $<TARGET_OBJECTS:basalt_emulated${width}>)
+  if(width EQUAL 64)
+    target_compile_definitions(basalt_emulated64 PRIVATE BASALT_MINIMAL_KERNELS)
+  endif()
 endforeach()
-target_compile_definitions(basalt_emulated64 PRIVATE BASALT_MINIMAL_KERNELS)

@@ -22,7 +22,10 @@ Queue make_queue(std::string_view backend) {
   if (backend == "hip") return Queue::hip();
   if (backend == "openmp") return Queue::openmp();
   if (backend == "emulated32") return emulator::make_queue<32>(seed);
+#ifdef BASALT_EMULATES_64
   if (backend == "emulated64") return emulator::make_queue<64>(seed);
+#endif
+  if (backend != "cpu") throw Error(Error::Kind::Unavailable, "this build lacks the back end");
   return Queue::cpu();
 }
 

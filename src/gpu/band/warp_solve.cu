@@ -52,7 +52,7 @@ class WarpSolve {
 };
 
 template <class T, bool Transposed, int Rhs>
-std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
+std::optional<Plan> plan_warp_classes(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
   return first_fitting<WarpSolve<T, Transposed, Rhs, 32, 96>>(problem, variant);
 #else
@@ -67,8 +67,9 @@ std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& 
   if (problem.routine != Routine::Gbtrs || !has_int_indices(problem)) return std::nullopt;
   return with_value(problem.precision, [&]<class T>() -> std::optional<Plan> {
     if (problem.op != Op::NoTrans)
-      return variant.block == 1 ? plan<T, true, 1>(problem, variant) : std::nullopt;
-    return variant.block == 1 ? plan<T, false, 1>(problem, variant) : plan<T, false, 4>(problem, variant);
+      return variant.block == 1 ? plan_warp_classes<T, true, 1>(problem, variant) : std::nullopt;
+    return variant.block == 1 ? plan_warp_classes<T, false, 1>(problem, variant)
+                              : plan_warp_classes<T, false, 4>(problem, variant);
   });
 }
 

@@ -3,13 +3,7 @@ if(NOT BASALT_HIP)
   return()
 endif()
 
-# Parsing the headers is a third of the time of minimal kernels, so those are compiled as one source.
-if(BASALT_KERNELS STREQUAL "minimal")
-  list(TRANSFORM kernel_sources REPLACE ".+" "#include \"\\0\"\n")
-  list(JOIN kernel_sources "" includes)
-  file(CONFIGURE OUTPUT all_kernels.cu CONTENT "@includes@" @ONLY)
-  set(kernel_sources ${CMAKE_CURRENT_BINARY_DIR}/all_kernels.cu)
-endif()
+basalt_merge_if_minimal(kernel_sources)
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE HIP)
 list(JOIN CMAKE_HIP_ARCHITECTURES , architectures)
 
