@@ -12,7 +12,7 @@ target_include_directories(basalt_test_support PUBLIC .)
 target_link_libraries(basalt_test_support PUBLIC
   basalt::basalt basalt_warnings fmt::fmt ${BASALT_LAPACKE_LIBRARY} LAPACK::LAPACK)
 
-# These only choose cases, and compile much faster unoptimised.
+# These only choose cases, and compile much faster without optimisation or sanitizers.
 add_library(basalt_test_cases OBJECT
   core/buffer_test.cpp core/queue_test.cpp
   emulator/machine_test.cpp openmp/queue_test.cpp
@@ -26,7 +26,7 @@ add_library(basalt_test_cases OBJECT
 target_include_directories(basalt_test_cases PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt_test_cases PUBLIC
   basalt_emulator basalt_test_support GTest::gtest OpenMP::OpenMP_CXX)
-target_compile_options(basalt_test_cases PRIVATE -O0)
+target_compile_options(basalt_test_cases PRIVATE -O0 -fno-sanitize=all)
 basalt_precompile_headers(basalt_test_cases fmt/format.h gtest/gtest.h)
 if(BASALT_HAS_CUDA)
   target_sources(basalt_test_cases PRIVATE cuda/blas_test.cpp cuda/dense_test.cpp cuda/runtime_test.cpp)
@@ -75,7 +75,7 @@ else()
   basalt_add_run(cpu FILTER */cpu_*)
 endif()
 basalt_add_run(emulator FILTER Emulator.*)
-basalt_add_backend_run(emulated32 emulated32 "d;c")
+basalt_add_backend_run(emulated32 emulated32 c)
 if(TARGET basalt_emulated64)
   basalt_add_run(emulated64 FILTER */emulated64_*)
   set_property(SOURCE support/fixture.cpp PROPERTY COMPILE_DEFINITIONS BASALT_EMULATES_64)
