@@ -46,7 +46,6 @@ target_link_libraries(basalt-bench PRIVATE basalt_tuner CLI11::CLI11)
 target_compile_options(basalt-bench PRIVATE -O0)
 
 # These only take times, which sanitizers would spoil.
-string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS}")
 if(BASALT_HAS_TILE AND NOT is_sanitized)
   add_library(basalt_prediction OBJECT prediction.cpp)
   target_link_libraries(basalt_prediction PUBLIC basalt::basalt basalt_warnings fmt::fmt CLI11::CLI11)

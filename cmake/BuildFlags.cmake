@@ -13,6 +13,8 @@ if(BASALT_KERNELS STREQUAL "minimal")
   target_compile_definitions(basalt_internal INTERFACE BASALT_MINIMAL_KERNELS)
 endif()
 
+string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS}")
+
 # Parsing the standard library is most of the time that a small source takes. The other arguments are more headers.
 function(basalt_precompile_headers target)
   set(headers algorithm array complex functional memory optional span string vector ${ARGN})

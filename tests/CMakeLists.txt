@@ -2,8 +2,6 @@ find_package(GTest 1.12 REQUIRED)
 find_package(LAPACK REQUIRED)
 find_library(BASALT_LAPACKE_LIBRARY lapacke REQUIRED)
 
-string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS}")
-
 add_subdirectory(emulator)
 
 # Matrices, and LAPACK as an oracle.

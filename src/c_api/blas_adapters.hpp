@@ -4,6 +4,7 @@
 #include <basalt/blas.hpp>
 
 #include "c_api/letter.hpp"
+#include "core/before_op.hpp"
 
 namespace basalt::c_api {
 
@@ -13,13 +14,6 @@ struct Scale : Coefficient<T> {
   Scale(T value) : Coefficient<T>(value) {}
   Scale(const T* values) : Coefficient<T>(per_member(values)) {}
 };
-
-/// The matrices that `op` turns into rows x columns.
-template <class T>
-MatrixBatch<T> before_op(Op op, const Batch<T>& members, Index rows, Index columns, Index ld) {
-  if (op == Op::NoTrans) return {members, rows, columns, ld};
-  return {members, columns, rows, ld};
-}
 
 /// The square matrices that stand on one side of m x n ones.
 template <class T>

@@ -5,6 +5,7 @@
 
 #include "c_api/letter.hpp"
 #include "c_api/span_of.hpp"
+#include "core/before_op.hpp"
 
 namespace basalt::c_api {
 
@@ -66,12 +67,9 @@ template <class T>
 void call_gemm_with_info(const Queue& queue, Letter<Op> transa, Letter<Op> transb, Size m, Size n, Size k,
                          T alpha, const Batch<const T>& a, Size lda, const Batch<const T>& b, Size ldb,
                          T beta, const Batch<T>& c, Size ldc, Info* info) {
-  const auto before = [](Op op, const Batch<const T>& members, Size rows, Size columns, Size ld) {
-    return op == Op::NoTrans ? VariedMatrices{members, rows, columns, ld}
-                             : VariedMatrices{members, columns, rows, ld};
-  };
-  varied::gemm<T>(queue, transa, transb, alpha, before(transa, a, m, k, lda), before(transb, b, k, n, ldb),
-                  beta, {c, m, n, ldc}, span_of(info, c.count));
+  varied::gemm<T>(queue, transa, transb, alpha, before_op<VariedMatrices>(transa, a, m, k, lda),
+                  before_op<VariedMatrices>(transb, b, k, n, ldb), beta, {c, m, n, ldc},
+                  span_of(info, c.count));
 }
 
 }  // namespace basalt::c_api

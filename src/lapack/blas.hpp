@@ -3,21 +3,16 @@
 
 #include <vector>
 
+#include "core/before_op.hpp"
 #include "lapack/route.hpp"
 
 namespace basalt::lapack {
 
-/// The stored matrix that `op` turns into rows x columns.
-template <class T>
-MatrixBatch<const T> before(Op op, const T* data, Index rows, Index columns, Index ld) {
-  return op == Op::NoTrans ? matrix(data, rows, columns, ld) : matrix(data, columns, rows, ld);
-}
-
 template <class T>
 Info gemm(Op transa, Op transb, Index m, Index n, Index k, T alpha, const T* a, Index lda, const T* b,
           Index ldb, T beta, T* c, Index ldc) {
-  const auto of_a = before(transa, a, m, k, lda);
-  const auto of_b = before(transb, b, k, n, ldb);
+  const auto of_a = before_op(transa, single(a), m, k, lda);
+  const auto of_b = before_op(transb, single(b), k, n, ldb);
   const Info info = first_invalid({{1, is_one_of(transa, "NTC")},
                                    {2, is_one_of(transb, "NTC")},
                                    {3, m >= 0},
@@ -80,7 +75,8 @@ Info rank_k(Uplo uplo, Op trans, Index n, Index k, Weight<IsHermitian, T> alpha,
     return route(
         n, n, k, [&] { tiled()(uplo, trans, n, k, alpha, a, lda, beta, c, ldc); },
         [&](auto) {
-          batched(queue(), uplo, trans, alpha, before(trans, a, n, k, lda), beta, matrix(c, n, n, ldc));
+          batched(queue(), uplo, trans, alpha, before_op(trans, single(a), n, k, lda), beta,
+                  matrix(c, n, n, ldc));
         });
   };
   if constexpr (IsHermitian) {
@@ -98,7 +94,7 @@ void rank_2k_by_gemm(Uplo uplo, Op trans, Index n, Index k, T alpha, const T* a,
   const auto mirrored = [](T x) { return IsHermitian ? conjugated(x) : x; };
   const Op other = trans != Op::NoTrans ? Op::NoTrans : IsHermitian ? Op::ConjTrans : Op::Trans;
   const auto rows_of = [&](const T* x, Index ld, Index first, Index size) {
-    return before(trans, x + first * (trans == Op::NoTrans ? 1 : ld), size, k, ld);
+    return before_op(trans, single(x + first * (trans == Op::NoTrans ? 1 : ld)), size, k, ld);
   };
   constexpr Index block = 192;
   std::vector<T> square(std::min(n, block) * std::min(n, block));

@@ -147,7 +147,7 @@ template <bool IsLq, class T>
 Info apply_q(Side side, Op trans, Index m, Index n, Index k, const T* a, Index lda, const T* tau, T* c,
              Index ldc, T* work, Index lwork) {
   const Index order = side == Side::Left ? m : n;
-  const auto reflectors = before(IsLq ? Op::Trans : Op::NoTrans, a, order, k, lda);
+  const auto reflectors = before_op(IsLq ? Op::Trans : Op::NoTrans, single(a), order, k, lda);
   const Work<T> workspace{work, lwork, side == Side::Left ? n : m};
   const Info info = first_invalid({{1, is_one_of(side, "LR")},
                                    {2, is_one_of(trans, std::floating_point<T> ? "NT" : "NC")},

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string_view>
 
@@ -35,8 +36,7 @@ struct Counts {
 };
 
 Counts& counts() {
-  static auto* const counts = new Counts;
-  return *counts;
+  return *undying([] { return std::make_unique<Counts>(); });
 }
 
 void print_counts() {

@@ -15,7 +15,7 @@ basalt_add_install_test(install install.sh ${CMAKE_INSTALL_LIBDIR} $<BOOL:${BASA
 if(BASALT_OFFLOAD_ARCHITECTURES STREQUAL "x86_64")
   set_property(TEST install APPEND PROPERTY ENVIRONMENT BASALT_REQUIRE_OPENMP=1)
 endif()
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(is_sanitized)
   return()
 endif()
 
