@@ -47,6 +47,24 @@ class StructuredWorkload : public Workload {
     std::ranges::fill(info_.input(source), -1);
   }
 
+  /// The largest error of a member's systems, where `a(system, i, j)` is an entry of one.
+  template <class Entry>
+  [[nodiscard]] double error_of_systems(Index member, Index source, const Entry& a) const {
+    const Problem& p = problem();
+    double largest = 0;
+    for (Index system = 0; system < together_; ++system) {
+      if (info_.result(member)[system] != 0) return invalid_result;
+      const auto own = [&](std::span<const T> all) {
+        std::vector<T> entries(p.n * p.nrhs);
+        for (Index i = 0; i < std::ssize(entries); ++i) entries[i] = all[system + i * together_];
+        return entries;
+      };
+      const auto own_a = [&](Index i, Index j) { return a(system, i, j); };
+      largest = larger(largest, error_of(own_a, p.nrhs, own(b_.input(source)), own(b_.result(member))));
+    }
+    return largest;
+  }
+
   Index together_;
   Operand<T> b_ = add_operand<T>(problem().n * std::max<Index>(problem().nrhs, 1) * together_);
   Operand<Info> info_ = add_operand<Info>(together_);
@@ -55,7 +73,8 @@ class StructuredWorkload : public Workload {
   static double system_bytes(const Problem& p) {
     if (p.n == 0 || p.m != p.n) throw std::invalid_argument("m must equal n, and be at least 1");
     if (p.nrhs == 0 && p.routine != Routine::Pbtrf) throw std::invalid_argument("nrhs must be at least 1");
-    return static_cast<double>(p.n) * static_cast<double>((p.kl + 2 + p.nrhs) * sizeof(T));
+    const Index rows = p.routine == Routine::Gbsv ? band_rows(p.kl, p.ku) : p.kl + 1;
+    return static_cast<double>(p.n) * static_cast<double>((rows + 1 + p.nrhs) * sizeof(T));
   }
 
   [[nodiscard]] virtual Info run_lapack(Index member) = 0;
@@ -107,28 +126,60 @@ class Gtsv final : public StructuredWorkload<T> {
   }
 
   [[nodiscard]] double error(Index member, Index source) const override {
-    const Problem& p = this->problem();
-    const Index step = this->together_;
-    double largest = 0;
-    for (Index system = 0; system < step; ++system) {
-      if (this->info_.result(member)[system] != 0) return invalid_result;
-      const auto own = [&](std::span<const T> all) {
-        std::vector<T> entries(p.n * p.nrhs);
-        for (Index i = 0; i < std::ssize(entries); ++i) entries[i] = all[system + i * step];
-        return entries;
-      };
-      const auto a = [&](Index i, Index j) {
-        return diagonals_.at(1 + j - i).input(source)[system + std::min(i, j) * step];
-      };
-      largest = larger(largest,
-                       this->error_of(a, p.nrhs, own(this->b_.input(source)), own(this->b_.result(member))));
-    }
-    return largest;
+    return this->error_of_systems(member, source, [&](Index system, Index i, Index j) {
+      return diagonals_.at(1 + j - i).input(source)[system + std::min(i, j) * this->together_];
+    });
   }
 
   Operand<T> add_diagonal() { return this->template add_operand<T>(this->problem().n * this->together_); }
 
   std::array<Operand<T>, 3> diagonals_{add_diagonal(), add_diagonal(), add_diagonal()};
+};
+
+template <Scalar T>
+class InterleavedGbsv final : public StructuredWorkload<T> {
+ public:
+  InterleavedGbsv(Rig& rig, const Case& c)
+      : StructuredWorkload<T>(rig,
+                              {.routine = Routine::Gbsv,
+                               .precision = c.precision,
+                               .m = c.m,
+                               .n = c.n,
+                               .kl = c.kl,
+                               .ku = c.ku,
+                               .nrhs = 1,
+                               .count = c.batch,
+                               .unit_increments = c.batch == 1},
+                              c.batch) {}
+
+ private:
+  void draw(Index source, Random& random) override {
+    fill_uniform(ab_.input(source), random);
+    this->draw_b(source, random);
+  }
+
+  void run(const Queue& queue) override {
+    const Problem& p = this->problem();
+    gbsv(queue, BandBatch<T>::interleaved(ab_.data(), p.n, p.kl, p.ku, p.count),
+         VectorBatch<Pivot>::interleaved(pivots_.data(), p.n, p.count),
+         VectorBatch<T>::interleaved(this->b_.data(), p.n, p.count), this->info_view());
+  }
+
+  Info run_lapack(Index member) override {
+    const Problem& p = this->problem();
+    return Lapack<T>::gbsv(p.n, p.kl, p.ku, 1, ab_.data(member), pivots_.data(member), this->b_.data(member));
+  }
+
+  [[nodiscard]] double error(Index member, Index source) const override {
+    return this->error_of_systems(member, source, [&](Index system, Index i, Index j) {
+      return ab_.input(source)[system + entry_offset(this->problem(), i, j) * this->together_];
+    });
+  }
+
+  Index columns_ = this->problem().n * this->together_;
+  Operand<T> ab_ =
+      this->template add_operand<T>(band_rows(this->problem().kl, this->problem().ku) * columns_);
+  Operand<Pivot> pivots_ = this->template add_operand<Pivot>(columns_);
 };
 
 template <Scalar T>
@@ -205,6 +256,7 @@ std::unique_ptr<Workload> make_structured_workload(Rig& rig, const Case& row) {
   return with_scalar(row.precision, [&]<class T>() -> std::unique_ptr<Workload> {
     if (row.routine == "gtsv" || row.routine == "gtsv_interleaved")
       return std::make_unique<Gtsv<T>>(rig, row, row.routine != "gtsv");
+    if (row.routine == "gbsv_interleaved") return std::make_unique<InterleavedGbsv<T>>(rig, row);
     for (const Routine routine : {Routine::Pbtrf, Routine::Pbtrs, Routine::Pbsv}) {
       const std::string name(to_string(routine));
       if (row.routine == name || row.routine == name + "_l" || row.routine == name + "_u")

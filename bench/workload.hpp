@@ -2,6 +2,7 @@
 #pragma once
 
 #include <basalt/queue.hpp>
+#include <basalt/tuning.hpp>
 #include <basalt/types.hpp>
 #include <basalt/variants.hpp>
 
@@ -83,6 +84,12 @@ class Workload {
   double time(const Queue& queue, int runs);
   virtual Peer peer(const Device& device) = 0;
 
+  /// The choices that a tuner has.
+  [[nodiscard]] virtual std::vector<Variant> choices() const { return variants(rig_->queue(), problem_); }
+  [[nodiscard]] virtual Variant built_in_choice() const { return built_in_variant(rig_->queue(), problem_); }
+  /// The queue with which the next measurement runs one of them.
+  virtual Queue choose(const Variant& variant) { return rig_->queue().forcing(variant); }
+
  protected:
   /// `member_bytes` covers all operands. It is a double so that no case can overflow it.
   Workload(Rig& rig, const Problem& problem, double member_bytes)
@@ -90,6 +97,7 @@ class Workload {
   /// For operands that have another `count` of members than the problem.
   Workload(Rig& rig, const Problem& problem, double member_bytes, Index count);
 
+  [[nodiscard]] const Queue& queue() const { return rig_->queue(); }
   [[nodiscard]] Index pool_size() const { return pool_size_; }
 
   template <class T>

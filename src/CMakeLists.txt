@@ -5,7 +5,8 @@ add_library(basalt SHARED
   tuning/cpu_blas_rules.cpp tuning/gpu_blas_rules.cpp tuning/cpu_dense_rules.cpp tuning/gpu_dense_rules.cpp
   batch/band.cpp batch/blas.cpp batch/blas_request.cpp batch/check.cpp batch/dense.cpp
   batch/dense_request.cpp batch/devices.cpp batch/grouped.cpp batch/tridiagonal.cpp batch/variants.cpp batch/varied.cpp
-  batch/composed/cholesky.cpp batch/composed/composer.cpp batch/composed/lu.cpp batch/composed/qr.cpp)
+  batch/composed/band.cpp batch/composed/cholesky.cpp batch/composed/composer.cpp batch/composed/lu.cpp
+  batch/composed/qr.cpp)
 add_library(basalt::basalt ALIAS basalt)
 # The public headers are C++20, so that nvcc can compile callers.
 target_compile_features(basalt INTERFACE cxx_std_20)

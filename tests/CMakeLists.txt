@@ -20,6 +20,7 @@ add_library(basalt_test_cases OBJECT
   blas/smoke_test.cpp blas/values_test.cpp blas/views_test.cpp
   dense/failures_test.cpp dense/isolation_test.cpp dense/limits_test.cpp dense/misuse_test.cpp
   dense/shapes_test.cpp dense/smoke_test.cpp dense/values_test.cpp
+  stress/exhaustion_test.cpp stress/stress_test.cpp
   structured/cholesky_test.cpp structured/tridiagonal_test.cpp structured/varied_test.cpp)
 target_include_directories(basalt_test_cases PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(basalt_test_cases PUBLIC
@@ -79,6 +80,8 @@ if(TARGET basalt_emulated64)
   set_property(SOURCE support/fixture.cpp PROPERTY COMPILE_DEFINITIONS BASALT_EMULATES_64)
 endif()
 basalt_add_run(cuda FILTER */cuda_*)
+# One of these takes all of the GPU's memory.
+set_tests_properties(cuda PROPERTIES RUN_SERIAL ON)
 if(BASALT_HIP)
   basalt_add_run(hip FILTER */hip_*)
 endif()

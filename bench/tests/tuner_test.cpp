@@ -64,9 +64,8 @@ Verdict contest_of(std::map<std::string_view, double> middle, std::map<std::stri
   const Times times = [&](std::string_view kernel, Index count) {
     return (count == middle_count ? middle : corner).emplace(kernel, 100).first->second;
   };
-  return hold_contest(rig.queue(), problems, [&](const Case& row) {
-    return std::make_unique<MadeUpWorkload>(rig, row.batch, times);
-  });
+  return hold_contest(
+      problems, [&](const Case& row) { return std::make_unique<MadeUpWorkload>(rig, row.batch, times); });
 }
 
 std::string_view winner_of(const Verdict& verdict) { return verdict.winner.value_or(Variant{"none"}).kernel; }
@@ -126,7 +125,8 @@ class TunedQueues : public testing::Test {
 
 TEST_F(TunedQueues, EachClassCoversItsOwnCases) {
   const Device cpu = Queue::cpu(2).device();
-  const std::vector<ProblemClass> classes = problem_classes(cpu, tunable_names(), "d");
+  std::vector<ProblemClass> classes = problem_classes(cpu, tunable_names(), "d");
+  EXPECT_EQ(std::erase_if(classes, std::mem_fn(&ProblemClass::is_tiled)), 4);
   std::mt19937 random(1);
   std::vector<bool> is_marked;
   TuningFile file(cpu);

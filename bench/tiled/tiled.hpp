@@ -18,9 +18,13 @@ class TiledCases {
  public:
   explicit TiledCases(Options options) : options_(std::move(options)) {}
 
+  /// Starts it now, on one GPU at most, as tuned tiles are used. Returns its number of CPU workers.
+  int start_for_tuning();
   std::unique_ptr<Workload> make_workload(Rig& rig, const Case& row);
 
  private:
+  void start(std::optional<int> gpus);
+
   Options options_;
   std::shared_ptr<tile::Runtime> runtime_;
   /// For arrays that begin and end on the host while a GPU works on them.

@@ -23,6 +23,8 @@ struct TiledCase {
   Shape c{};
   /// Whether a GPU works on arrays of the host.
   bool is_streamed = false;
+
+  [[nodiscard]] Routine routine() const { return product ? product->routine : dense.value().routine; }
 };
 
 TiledCase to_tiled_case(Case row, DeviceKind device) {
@@ -49,6 +51,28 @@ class TiledWorkload final : public Workload {
     if (!tiled.is_streamed) return;
     for (const auto& [operand, shape] : {std::pair{a_, tiled.a}, {b_, tiled.b}, {c_, tiled.c}})
       pins_.push_back(pin(operand.data(), shape.size() * sizeof(T)));
+  }
+
+  [[nodiscard]] std::vector<Variant> choices() const override {
+    const Routine routine = case_.routine();
+    std::vector<Variant> all;
+    for (int side = 128; side <= std::min<Index>(steps() / 2, 4096); side *= 2) {
+      all.push_back({.kernel = "tiles", .block = side, .rows = side});
+      if (routine == Routine::Gemm) continue;
+      constexpr int whole_column = 1 << 20;
+      for (const int rows : {4 * side, whole_column}) {
+        all.push_back({.kernel = "tiles", .block = side, .rows = rows});
+        if (routine == Routine::Geqrf)
+          all.push_back({.kernel = "tiles", .block = side, .rows = rows, .inner = side / 2});
+      }
+    }
+    return all;
+  }
+  [[nodiscard]] Variant built_in_choice() const override { return {.kernel = "tiles"}; }
+  Queue choose(const Variant& variant) override {
+    tile_ = {variant.rows, variant.block};
+    inner_block_ = variant.inner;
+    return queue();
   }
 
  private:
@@ -93,7 +117,7 @@ class TiledWorkload final : public Workload {
     const tile::Matrix<> a = wrapped(a_, case_.a);
     const tile::Matrix<> c = wrapped(c_, case_.c);
     const tile::Matrix<> tau = wrapped(tau_, {steps()});
-    switch (case_.product ? case_.product->routine : case_.dense->routine) {
+    switch (case_.routine()) {
       case Routine::Gemm:
         tile::gemm(BlasCase::alpha, a, wrapped(b_, case_.b), BlasCase::beta, c);
         break;
@@ -108,7 +132,7 @@ class TiledWorkload final : public Workload {
         tile::getrf(a, wrapped(pivots_, {steps()}));
         break;
       case Routine::Geqrf:
-        tile::copy_tau(tile::geqrf(a), tau);
+        tile::copy_tau(tile::geqrf(a, {.inner_block = inner_block_}), tau);
         break;
       case Routine::Gelqf:
         tile::copy_tau(tile::gelqf(a), tau);
@@ -156,6 +180,7 @@ class TiledWorkload final : public Workload {
   TiledCase case_;
   const tile::Runtime& runtime_;
   tile::Shape tile_;
+  Index inner_block_ = 0;
   Operand<T> a_ = add_operand<T>(case_.a.size());
   Operand<T> b_ = add_operand<T>(case_.b.size());
   Operand<T> c_ = add_operand<T>(case_.c.size());
@@ -168,17 +193,24 @@ class TiledWorkload final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> TiledCases::make_workload(Rig& rig, const Case& row) {
+void TiledCases::start(std::optional<int> gpus) {
   if (options_.device != DeviceKind::Cpu && options_.device != DeviceKind::Cuda)
     throw std::runtime_error("tiles run only on the CPU and on CUDA");
-  if (!runtime_) {
-    tile::RuntimeOptions chosen;
-    if (options_.threads > 0) chosen.cpu_workers = options_.threads;
-    if (options_.device == DeviceKind::Cpu) chosen.gpus = 0;
-    runtime_ = std::make_shared<tile::Runtime>(chosen);
-    if (const std::string idle = runtime_->idle_hardware(); !idle.empty())
-      fmt::print(stderr, "tiles: {}\n", idle);
-  }
+  tile::RuntimeOptions chosen;
+  if (options_.threads > 0) chosen.cpu_workers = options_.threads;
+  chosen.gpus = options_.device == DeviceKind::Cpu ? 0 : gpus;
+  runtime_ = std::make_shared<tile::Runtime>(chosen);
+  if (const std::string idle = runtime_->idle_hardware(); !idle.empty())
+    fmt::print(stderr, "tiles: {}\n", idle);
+}
+
+int TiledCases::start_for_tuning() {
+  start(1);
+  return static_cast<int>(std::ranges::count(runtime_->workers(), DeviceKind::Cpu));
+}
+
+std::unique_ptr<Workload> TiledCases::make_workload(Rig& rig, const Case& row) {
+  if (!runtime_) start(std::nullopt);
   const TiledCase tiled = to_tiled_case(row, options_.device);
   if (tiled.is_streamed && !host_rig_) host_rig_ = cpu_rig(0);
   return with_scalar(row.precision, [&]<class T>() -> std::unique_ptr<Workload> {

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
+#include <utility>
 
 namespace basalt::bench {
 namespace {
@@ -33,20 +35,13 @@ struct Tunable {
   std::string_view routine;
 };
 
-constexpr std::array<Tunable, 14> tunables{{{"band", "gbtrf"},
-                                            {"band", "gbsv"},
-                                            {"band", "gbtrs"},
-                                            {"dense", "getrf"},
-                                            {"dense", "potrf"},
-                                            {"dense", "geqrf"},
-                                            {"dense", "gesv"},
-                                            {"dense", "posv"},
-                                            {"dense", "getrs"},
-                                            {"dense", "potrs"},
-                                            {"dense", "inverse"},
-                                            {"dense", "getri"},
-                                            {"blas", "gemm"},
-                                            {"blas", "gemv"}}};
+constexpr std::array<Tunable, 21> tunables{
+    {{"band", "gbtrf"},      {"band", "gbsv"},       {"band", "gbtrs"},      {"dense", "getrf"},
+     {"dense", "potrf"},     {"dense", "geqrf"},     {"dense", "gesv"},      {"dense", "posv"},
+     {"dense", "getrs"},     {"dense", "potrs"},     {"dense", "inverse"},   {"dense", "getri"},
+     {"blas", "gemm"},       {"blas", "gemv"},       {"structured", "gtsv"}, {"structured", "pbtrf"},
+     {"structured", "pbsv"}, {"tile", "tile.potrf"}, {"tile", "tile.getrf"}, {"tile", "tile.geqrf"},
+     {"tile", "tile.gemm"}}};
 
 /// A class of problems, but for its precision and count.
 struct Shapes {
@@ -106,6 +101,24 @@ void add_band_shapes(std::vector<Shapes>& all, std::string_view routine) {
   }
 }
 
+void add_structured_shapes(std::vector<Shapes>& all, std::string_view routine) {
+  const Span nrhs = routine == "pbtrf" ? Span{} : between(1, 1);
+  const auto add = [&](const Span& n, const Span& kd) {
+    all.push_back({.routine = routine,
+                   .conditions = condition("nrhs", nrhs) + condition("n", n) + condition("kl", kd),
+                   .n = n,
+                   .kl = kd,
+                   .ku = kd,
+                   .nrhs = nrhs});
+  };
+  if (routine == "gtsv") {
+    for (const Span& n : {between(16, 128), between(129, 1024), between(1025, 8192)}) add(n, between(1, 1));
+    return;
+  }
+  for (Index most = 2; most <= 64; most *= 2)
+    add({65, 192, 512, true}, between(most == 2 ? 1 : most / 2 + 1, most));
+}
+
 void add_square_shapes(std::vector<Shapes>& all, std::string_view routine) {
   const bool solves = routine.ends_with("sv") || routine.ends_with("trs");
   Index least = 2;
@@ -137,7 +150,7 @@ Index most_members(const Device& device, const Case& row) {
   const double most_bytes = std::min(8e6 * device.processors, static_cast<double>(device.memory_bytes) / 16);
   const double most_products = (on_cpu ? 1e7 : 1e8) * device.processors;
 
-  const bool is_band = row.routine.starts_with("gb");
+  const bool is_band = row.kl > 0;
   const Index entries = row.n * ((is_band ? band_rows(row.kl, row.ku) : row.n) + row.nrhs);
   const bool factors = !row.routine.ends_with("trs") && row.routine != "gemv";
   const Index passes = 1 + row.nrhs + (!factors ? 0 : is_band ? row.kl : row.n / 2);
@@ -175,6 +188,33 @@ std::optional<ProblemClass> make_class(const Device& device, const Shapes& shape
   return made;
 }
 
+/// Square matrices, as far as a call takes under a second or so.
+void add_tile_classes(std::vector<ProblemClass>& classes, const Device& device, std::string_view name,
+                      char precision) {
+  const double most_products = (device.kind == DeviceKind::Cpu ? 4e9 : 2e10) * device.processors;
+  for (Index least = 1024;; least *= 2) {
+    const Span n = between(least, 2 * least - 1);
+    const double products =
+        std::pow(static_cast<double>(n.middle), 3) * (precision == 'c' || precision == 'z' ? 4 : 1);
+    // A workload holds up to three matrices, some times over.
+    const Index bytes = 12 * n.most * n.most * (precision == 'z' ? 16 : 8);
+    if (products > most_products || std::cmp_greater(bytes, device.memory_bytes)) return;
+    const auto at = [&](Index order) {
+      Case row;
+      row.routine = name.substr(name.find('.') + 1);
+      row.precision = static_cast<Precision>(precision);
+      row.m = row.n = row.k = order;
+      row.batch = 1;
+      return row;
+    };
+    classes.push_back({.problems = fmt::format("{} precision={}{}{}", name, precision, condition("m", n),
+                                               condition("n", n)),
+                       .is_tiled = true,
+                       .middle = at(n.middle),
+                       .corners = {at(n.least), at(n.most)}});
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> tunable_names() {
@@ -189,9 +229,13 @@ std::vector<std::string> tunable_names() {
 std::vector<ProblemClass> problem_classes(const Device& device, const std::vector<std::string>& names,
                                           std::string_view precisions) {
   std::vector<Shapes> all;
+  std::vector<std::string_view> tiled;
   for (const auto& [family, routine] : tunables) {
     if (!std::ranges::contains(names, family) && !std::ranges::contains(names, routine)) continue;
-    (family == "band" ? add_band_shapes : add_square_shapes)(all, routine);
+    if (family == "band") add_band_shapes(all, routine);
+    if (family == "structured") add_structured_shapes(all, routine);
+    if (family == "dense" || family == "blas") add_square_shapes(all, routine);
+    if (family == "tile") tiled.push_back(routine);
   }
   std::vector<ProblemClass> classes;
   const auto add = [&](char precision, bool is_common) {
@@ -200,6 +244,9 @@ std::vector<ProblemClass> problem_classes(const Device& device, const std::vecto
         if (shapes.is_common != is_common) continue;
         if (auto made = make_class(device, shapes, precision, count)) classes.push_back(std::move(*made));
       }
+    }
+    for (const std::string_view name : tiled) {
+      if (is_common) add_tile_classes(classes, device, name, precision);
     }
   };
   for (const bool is_common : {true, false}) {

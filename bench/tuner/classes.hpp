@@ -17,6 +17,7 @@ struct ProblemClass {
   std::string problems;
   /// For gbtrs.
   Op op = Op::NoTrans;
+  bool is_tiled = false;
   Case middle;
   /// The least and the largest sizes, each with the least and the largest count.
   std::vector<Case> corners;

@@ -1,7 +1,5 @@
 #include "tuner/contest.hpp"
 
-#include <basalt/tuning.hpp>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -23,15 +21,15 @@ struct Entrant {
 /// One case of a class, ready to be run.
 class Heat {
  public:
-  Heat(const Queue& queue, const Case& row, const MakeWorkload& make, std::vector<std::string>& faults)
-      : queue_(queue), row_(row), workload_(make(row)), faults_(faults) {
+  Heat(const Case& row, const MakeWorkload& make, std::vector<std::string>& faults)
+      : row_(row), workload_(make(row)), faults_(faults) {
     workload_->prepare();
     built_in_result_ = measure(built_in_);
   }
 
   /// The variants that can run it, but for the built-in choice.
   [[nodiscard]] std::vector<Variant> challengers() const {
-    std::vector<Variant> found = variants(queue_, workload_->problem());
+    std::vector<Variant> found = workload_->choices();
     std::erase(found, built_in_);
     return found;
   }
@@ -51,8 +49,8 @@ class Heat {
     constexpr int runs = 2;
     std::array<double, 3> ratios{};
     for (double& ratio : ratios) {
-      const double built_in_time = workload_->time(queue_.forcing(built_in_), runs);
-      ratio = built_in_time / workload_->time(queue_.forcing(variant), runs);
+      const double built_in_time = workload_->time(workload_->choose(built_in_), runs);
+      ratio = built_in_time / workload_->time(workload_->choose(variant), runs);
     }
     std::ranges::sort(ratios);
     return ratios[1];
@@ -60,18 +58,17 @@ class Heat {
 
  private:
   Measurement measure(const Variant& variant) {
-    Measurement measured = workload_->measure(queue_.forcing(variant), 1);
+    Measurement measured = workload_->measure(workload_->choose(variant), 1);
     if (measured.fault.empty()) return measured;
     faults_.push_back(
         fmt::format("wrong result from '{}' for {}: {}", to_string(variant), to_csv(row_), measured.fault));
     return measured;
   }
 
-  const Queue& queue_;
   const Case& row_;
   std::unique_ptr<Workload> workload_;
   std::vector<std::string>& faults_;
-  Variant built_in_ = built_in_variant(queue_, workload_->problem());
+  Variant built_in_ = workload_->built_in_choice();
   Measurement built_in_result_;
 };
 
@@ -96,12 +93,12 @@ std::vector<Entrant> finalists(Heat middle) {
 
 }  // namespace
 
-Verdict hold_contest(const Queue& queue, const ProblemClass& problems, const MakeWorkload& make) {
+Verdict hold_contest(const ProblemClass& problems, const MakeWorkload& make) {
   Verdict verdict;
-  std::vector<Entrant> entrants = finalists(Heat(queue, problems.middle, make, verdict.faults));
+  std::vector<Entrant> entrants = finalists(Heat(problems.middle, make, verdict.faults));
   for (const Case& row : problems.corners) {
     if (entrants.empty()) break;
-    Heat corner(queue, row, make, verdict.faults);
+    Heat corner(row, make, verdict.faults);
     // Where a variant cannot run, its rule is passed over and does no harm.
     const std::vector<Variant> challengers = corner.challengers();
     std::erase_if(entrants, [&](const Entrant& entrant) {

@@ -27,6 +27,6 @@ using MakeWorkload = std::function<std::unique_ptr<Workload>(const Case&)>;
 
 /// Times and checks every variant in the middle of the class. One wins if it is clearly faster there than the
 /// built-in choice, and right and hardly slower in each corner.
-Verdict hold_contest(const Queue& queue, const ProblemClass& problems, const MakeWorkload& make);
+Verdict hold_contest(const ProblemClass& problems, const MakeWorkload& make);
 
 }  // namespace basalt::bench

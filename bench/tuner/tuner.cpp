@@ -18,6 +18,7 @@
 #include "message.hpp"
 #include "output_file.hpp"
 #include "report.hpp"
+#include "tiled/tiled.hpp"
 #include "tuner/contest.hpp"
 
 namespace basalt::bench {
@@ -165,12 +166,22 @@ int tune(const TuneOptions& options) {
         return file.has_rule(problems.problems);
       }));
 
+  // The rules for tiles that this process has read would hide the built-in sizes.
+  if (options.restart) setenv("BASALT_TUNING_DIR", "/dev/null", 1);
+  TiledCases tiled({.cases = {}, .device = options.device, .threads = options.threads, .kernels = {}});
+  if (std::ranges::any_of(classes, &ProblemClass::is_tiled)) {
+    const int workers = tiled.start_for_tuning();
+    if (options.device == DeviceKind::Cpu && workers != queue.device().processors)
+      cli::fail("tiles have {0} workers here, so they need their own run with --threads {0}", workers);
+  }
+
   for (const int signal : {SIGINT, SIGTERM}) std::ignore = std::signal(signal, stop_gently);
   Progress progress;
   for (const ProblemClass& problems : classes) {
     progress.show(tally, stopwatch.seconds(), problems);
-    const Verdict verdict =
-        hold_contest(queue, problems, [&](const Case& row) { return make_workload(*rig, row, problems.op); });
+    const Verdict verdict = hold_contest(problems, [&](const Case& row) {
+      return problems.is_tiled ? tiled.make_workload(*rig, row) : make_workload(*rig, row, problems.op);
+    });
     for (const std::string& fault : verdict.faults) {
       progress.clear();
       fmt::print(stderr, "{}\n", fault);

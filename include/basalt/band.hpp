@@ -29,6 +29,15 @@ template <class T>
 BASALT_API void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
                      const MatrixBatch<T>& b, std::span<Info> info);
 
+/// gbtrs and gbsv for one right-hand side with any increment, as the interleaved layout needs.
+template <class T>
+BASALT_API void gbtrs(const Queue& queue, Op op, const Input<BandBatch, T>& factors,
+                      const VectorBatch<const Pivot>& pivots, const VectorBatch<T>& b,
+                      std::span<Info> info = {});
+template <class T>
+BASALT_API void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
+                     const VectorBatch<T>& b, std::span<Info> info);
+
 /// Overwrites the triangle of each member with its Cholesky factor. `info` is 0, or the order of the first
 /// leading minor that is not positive definite.
 template <class T>

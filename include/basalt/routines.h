@@ -27,6 +27,21 @@
   FORM##_ARRAYS(T, ab, ldab) FORM##_VECTORS(int32_t, ipiv) FORM##_ARRAYS(T, b, ldb)                         \
   FORM##_VALUE(int32_t*, info)
 
+#define BASALT_ARGUMENTS_OF_gbtrf_spaced(FORM, T, S, R)                                                     \
+  FORM##_SIZE(m) FORM##_SIZE(n) FORM##_SIZE(kl) FORM##_SIZE(ku)                                             \
+  FORM##_ARRAYS(T, ab, inc_ab) FORM##_ARRAYS(int32_t, ipiv, inc_ipiv)                                       \
+  FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_gbtrs_spaced(FORM, T, S, R)                                                     \
+  FORM##_VALUE(char, trans) FORM##_SIZE(n) FORM##_SIZE(kl) FORM##_SIZE(ku)                                  \
+  FORM##_ARRAYS(const T, ab, inc_ab) FORM##_ARRAYS(const int32_t, ipiv, inc_ipiv)                           \
+  FORM##_ARRAYS(T, b, inc_b) FORM##_VALUE(int32_t*, info)
+
+#define BASALT_ARGUMENTS_OF_gbsv_spaced(FORM, T, S, R)                                                      \
+  FORM##_SIZE(n) FORM##_SIZE(kl) FORM##_SIZE(ku)                                                            \
+  FORM##_ARRAYS(T, ab, inc_ab) FORM##_ARRAYS(int32_t, ipiv, inc_ipiv)                                       \
+  FORM##_ARRAYS(T, b, inc_b) FORM##_VALUE(int32_t*, info)
+
 #define BASALT_ARGUMENTS_OF_pbtrf(FORM, T, S, R)                                                            \
   FORM##_VALUE(char, uplo) FORM##_SIZE(n) FORM##_SIZE(kd) FORM##_ARRAYS(T, ab, ldab)                        \
   FORM##_VALUE(int32_t*, info)
@@ -44,7 +59,7 @@
   FORM##_VECTORS(const T, d) FORM##_VECTORS(const T, du) FORM##_ARRAYS(T, b, ldb)                           \
   FORM##_VALUE(int32_t*, info)
 
-#define BASALT_ARGUMENTS_OF_gtsv_vector(FORM, T, S, R)                                                      \
+#define BASALT_ARGUMENTS_OF_gtsv_spaced(FORM, T, S, R)                                                      \
   FORM##_SIZE(n) FORM##_ARRAYS(const T, dl, inc_dl) FORM##_ARRAYS(const T, d, inc_d)                        \
   FORM##_ARRAYS(const T, du, inc_du) FORM##_ARRAYS(T, b, inc_b) FORM##_VALUE(int32_t*, info)
 
@@ -154,11 +169,14 @@
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_VARIED, gbtrf)       \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_VARIED, gbtrs)       \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_VARIED, gbsv)        \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbtrf_spaced)    \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbtrs_spaced)    \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gbsv_spaced)     \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, pbtrf)           \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, pbtrs)           \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, pbsv)            \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gtsv)            \
-  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gtsv_vector)     \
+  BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_BATCHES, gtsv_spaced)     \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_VARIED, getrf)       \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_VARIED, getrs)       \
   BASALT_IN_EACH_PRECISION(FUNCTION, BASALT_ALSO_VARIED, gesv)        \

@@ -20,6 +20,11 @@ BASALT_API Variant band_variant(const Queue& queue, Routine routine, Precision p
 /// The variant that a call would run if the device had no tuning file.
 BASALT_API Variant built_in_variant(const Queue& queue, const Problem& problem);
 
+/// What the device's tuning has for the tile library's gemm, potrf, getrf or geqrf of an m x n matrix: tiles
+/// of `rows` x `block`, and an `inner` block that may be 0.
+BASALT_API std::optional<Variant> tuned_tiles(const Queue& queue, Routine routine, Precision precision,
+                                              Index m, Index n);
+
 /// What became of a device's tuning file.
 struct TuningStatus {
   enum class State : char { Absent, InUse, Refused };

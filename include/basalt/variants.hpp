@@ -81,7 +81,7 @@ struct Problem {
   Index nrhs = 0;
   Index count = 0;
 
-  // The rest is not for band LU.
+  // Of the rest, band LU has only `unit_increments`.
   Index k = 0;
   /// With `op`, whether B and A are stored transposed. Real types have Trans for ConjTrans.
   Op op_b = Op::NoTrans;
@@ -106,6 +106,8 @@ struct Variant {
   int block = 0;
   /// Rows taken at a time.
   int rows = 0;
+  /// Columns taken at a time within a block.
+  int inner = 0;
 
   friend bool operator==(const Variant&, const Variant&) = default;
 };

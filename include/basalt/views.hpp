@@ -96,13 +96,20 @@ struct BandBatch {
   Index kl = 0;
   Index ku = 0;
   Index ld = 0;
+  /// Entry (i, j) of a member is at `band_offset(i, j, kl, ku, ld) * increment`.
+  Index increment = 1;
 
   /// Square members that lie back to back, with no padding.
   static BandBatch packed(T* data, Index n, Index kl, Index ku, Index count) {
     return {strided(data, band_rows(kl, ku) * n, count), n, n, kl, ku, band_rows(kl, ku)};
   }
 
-  operator BandBatch<const T>() const { return {members, rows, columns, kl, ku, ld}; }
+  /// Square members with no padding, and entry e of member k's array at `k + e * count`.
+  static BandBatch interleaved(T* data, Index n, Index kl, Index ku, Index count) {
+    return {strided(data, 1, count), n, n, kl, ku, band_rows(kl, ku), count > 0 ? count : 1};
+  }
+
+  operator BandBatch<const T>() const { return {members, rows, columns, kl, ku, ld, increment}; }
 };
 
 /// One triangle of Hermitian band matrices with kd diagonals on each side, in the storage of LAPACK's pbtrf:

@@ -3,16 +3,29 @@
 #include <algorithm>
 
 #include "batch/check.hpp"
+#include "batch/composed/band.hpp"
 #include "batch/instantiate.hpp"
 #include "tuning/table.hpp"
 
 namespace basalt {
 namespace {
 
-/// Checks in the order of LAPACK's arguments, so that the first bad one is named. gbtrf ignores `b`.
+/// With an increment, a member's array is one vector, which may be copied as a whole.
 template <class T>
+void check_band(const Check& check, const BandBatch<const T>& a, Index columns, Access access) {
+  const Index rows = band_rows(a.kl, a.ku);
+  if (a.increment == 1)
+    return check.arrays(band_names, {a.members, rows, columns, a.ld}, "2*kl + ku + 1", access);
+  check.size("n", columns, Check::largest_order / rows);
+  check.equal("a.ld", a.ld, rows, "2*kl + ku + 1");
+  check.vector({"ab", "inc_ab", "stride_ab", "a.count"},
+               VectorBatch<const T>{a.members, rows * columns, a.increment}, access);
+}
+
+/// Checks in the order of LAPACK's arguments, so that the first bad one is named. gbtrf ignores `b`.
+template <class T, template <class> class View>
 BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatch<const T>& a,
-                      const VectorBatch<const Pivot>& pivots, const MatrixBatch<T>& b, std::span<Info> info) {
+                      const VectorBatch<const Pivot>& pivots, const View<T>& b, std::span<Info> info) {
   const Index count = a.members.count;
   const bool solves = routine != Routine::Gbtrf;
   const Access factor_access = routine == Routine::Gbtrs ? Access::Read : Access::Write;
@@ -23,25 +36,27 @@ BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatc
   if (solves) check.equal("a.rows", a.rows, a.columns, "a.columns");
   check.size("kl", a.kl);
   check.size("ku", a.ku);
-  if (solves) check.size("nrhs", b.columns, std::numeric_limits<Index>::max());
+  if (solves) check.size("nrhs", columns_of(b), std::numeric_limits<Index>::max());
 
   const Index steps = std::min(a.rows, a.columns);
-  check.arrays(band_names, {a.members, band_rows(a.kl, a.ku), steps == 0 ? 0 : a.columns, a.ld},
-               "2*kl + ku + 1", factor_access);
+  check_band(check, a, steps == 0 ? 0 : a.columns, factor_access);
   check.at_least("pivots.size", pivots.size, steps, "min(m, n)");
-  check.equal("pivots.increment", pivots.increment, 1, "that of LAPACK");
-  check.arrays(pivot_names, {pivots.members, steps, 1, std::max<Index>(steps, 1)}, {}, factor_access);
+  check.vector(pivot_names, VectorBatch<const Pivot>{pivots.members, steps, pivots.increment}, factor_access);
   if (solves) check.right_hand_sides(b, a.columns);
   if (routine != Routine::Gbtrs || info.data() != nullptr) check.info(info);
   check.count();
 
-  return {.problem = {routine, precision_of<T>, op, a.rows, a.columns, a.kl, a.ku, b.columns, count},
+  const Operand rhs = operand_of(b);
+  Problem problem{routine, precision_of<T>, op, a.rows, a.columns, a.kl, a.ku, columns_of(b), count};
+  problem.unit_increments = a.increment == 1 && pivots.increment == 1 && rhs.row_step == 1;
+  return {.problem = problem,
           .ab = Members(a.members),
           .ldab = a.ld,
           .pivots = Members(pivots.members),
-          .b = Members(b.members),
-          .ldb = b.ld,
-          .info = info.data()};
+          .b = rhs.members,
+          .ldb = rhs.column_step,
+          .info = info.data(),
+          .increments = {a.increment, pivots.increment, rhs.row_step}};
 }
 
 /// pbtrf ignores `b`.
@@ -76,19 +91,9 @@ void run(const Queue& queue, const BandCall& call) {
     return;
   }
 
-  const bool is_lu = !is_band_cholesky(problem.routine);
-  const auto run_part = [&](Routine routine, Index nrhs, Info* info) {
-    BandCall part = call;
-    part.problem.routine = routine;
-    part.problem.nrhs = nrhs;
-    part.info = info;
-    backend.run(part, tuning::look_up(backend, part.problem));
-  };
-  const bool lacks_b = problem.routine == (is_lu ? Routine::Gbsv : Routine::Pbsv) && problem.nrhs == 0;
-  const Variant variant = lacks_b ? tuning::split : chosen_variant(queue, problem);
-  if (variant != tuning::split) return backend.run(call, variant);
-  run_part(is_lu ? Routine::Gbtrf : Routine::Pbtrf, 0, call.info);
-  if (!lacks_b) run_part(is_lu ? Routine::Gbtrs : Routine::Pbtrs, problem.nrhs, nullptr);
+  const bool lacks_b =
+      (problem.routine == Routine::Gbsv || problem.routine == Routine::Pbsv) && problem.nrhs == 0;
+  run_band(backend, call, lacks_b ? tuning::split : chosen_variant(queue, problem));
 }
 
 }  // namespace
@@ -96,7 +101,7 @@ void run(const Queue& queue, const BandCall& call) {
 template <class T>
 void gbtrf(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
            std::span<Info> info) {
-  run(queue, checked_call<T>(queue, Routine::Gbtrf, Op::NoTrans, a, pivots, {}, info));
+  run(queue, checked_call<T>(queue, Routine::Gbtrf, Op::NoTrans, a, pivots, MatrixBatch<T>{}, info));
 }
 
 template <class T>
@@ -108,6 +113,18 @@ void gbtrs(const Queue& queue, Op op, const Input<BandBatch, T>& factors,
 template <class T>
 void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
           const MatrixBatch<T>& b, std::span<Info> info) {
+  run(queue, checked_call<T>(queue, Routine::Gbsv, Op::NoTrans, a, pivots, b, info));
+}
+
+template <class T>
+void gbtrs(const Queue& queue, Op op, const Input<BandBatch, T>& factors,
+           const VectorBatch<const Pivot>& pivots, const VectorBatch<T>& b, std::span<Info> info) {
+  run(queue, checked_call<T>(queue, Routine::Gbtrs, op, factors, pivots, b, info));
+}
+
+template <class T>
+void gbsv(const Queue& queue, const BandBatch<T>& a, const VectorBatch<Pivot>& pivots,
+          const VectorBatch<T>& b, std::span<Info> info) {
   run(queue, checked_call<T>(queue, Routine::Gbsv, Op::NoTrans, a, pivots, b, info));
 }
 
@@ -128,9 +145,17 @@ void pbsv(const Queue& queue, Uplo uplo, const HermitianBandBatch<T>& a, const M
   run(queue, checked_call<T>(queue, Routine::Pbsv, uplo, a, b, info));
 }
 
+#define BASALT_INSTANTIATE_FOR(T, B)                                                                 \
+  template void gbtrs(const Queue&, Op, const Input<BandBatch, T>&, const VectorBatch<const Pivot>&, \
+                      const B&, std::span<Info>);                                                    \
+  template void gbsv(const Queue&, const BandBatch<T>&, const VectorBatch<Pivot>&, const B&, std::span<Info>);
+#define BASALT_INSTANTIATE(T) \
+  BASALT_INSTANTIATE_FOR(T, MatrixBatch<T>) BASALT_INSTANTIATE_FOR(T, VectorBatch<T>)
+BASALT_INSTANTIATE(float)
+BASALT_INSTANTIATE(double)
+BASALT_INSTANTIATE(std::complex<float>)
+BASALT_INSTANTIATE(std::complex<double>)
 BASALT_INSTANTIATE_ROUTINE(gbtrf)
-BASALT_INSTANTIATE_ROUTINE(gbtrs)
-BASALT_INSTANTIATE_ROUTINE(gbsv)
 BASALT_INSTANTIATE_ROUTINE(pbtrf)
 BASALT_INSTANTIATE_ROUTINE(pbtrs)
 BASALT_INSTANTIATE_ROUTINE(pbsv)

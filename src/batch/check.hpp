@@ -30,7 +30,25 @@ inline constexpr ArrayNames a_names{"a", "lda", "stride_a", "a.count", "offset_a
 inline constexpr ArrayNames b_names{"b", "ldb", "stride_b", "b.count", "offset_b"};
 inline constexpr ArrayNames c_names{"c", "ldc", "stride_c", "c.count", "offset_c"};
 inline constexpr ArrayNames band_names{"ab", "ldab", "stride_ab", "a.count"};
-inline constexpr ArrayNames pivot_names{"ipiv", {}, "stride_ipiv", "pivots.count"};
+inline constexpr ArrayNames pivot_names{"ipiv", "inc_ipiv", "stride_ipiv", "pivots.count"};
+
+/// Right-hand sides as matrices, of which a vector is one column.
+template <class T>
+Operand operand_of(const MatrixBatch<T>& b) {
+  return {Members(b.members), 1, b.ld};
+}
+template <class T>
+Operand operand_of(const VectorBatch<T>& b) {
+  return {b.size > 0 ? Members(b.members) : Members(), b.increment, b.size};
+}
+template <class T>
+Index columns_of(const MatrixBatch<T>& b) {
+  return b.columns;
+}
+template <class T>
+Index columns_of(const VectorBatch<T>& /*b*/) {
+  return 1;
+}
 
 /// A batch of column-major arrays of any element type.
 struct Arrays {
@@ -88,6 +106,16 @@ class Check {
   /// The count, pointer, leading dimension and stride. `rows_meaning` names the least leading dimension.
   void arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
               Access access) const;
+  /// A vector with a positive increment, which `names.ld` names.
+  template <class T>
+  void vector(const ArrayNames& names, const VectorBatch<T>& vector, Access access) const {
+    arrays(names, {vector.members, 1, vector.size, vector.increment}, "the least increment", access);
+  }
+  template <class T>
+  void right_hand_sides(const VectorBatch<T>& b, Index n) const {
+    equal("b.size", b.size, n, "n");
+    vector({"b", "inc_b", "stride_b", "b.count"}, b, Access::Write);
+  }
   template <class T>
   void right_hand_sides(const MatrixBatch<T>& b, Index n) const {
     equal("b.rows", b.rows, n, "n");

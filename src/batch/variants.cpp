@@ -49,6 +49,13 @@ Variant band_variant(const Queue& queue, Routine routine, Precision precision, I
   return chosen_variant(queue, {routine, precision, Op::NoTrans, m, n, kl, ku, solves ? nrhs : 0, count});
 }
 
+std::optional<Variant> tuned_tiles(const Queue& queue, Routine routine, Precision precision, Index m,
+                                   Index n) {
+  if (!is_blas(routine) && !is_dense(routine)) return std::nullopt;
+  return tuning::look_up_tiles(queue.backend(),
+                               {.routine = routine, .precision = precision, .m = m, .n = n, .count = 1});
+}
+
 TuningStatus tuning_status(const Queue& queue) {
   const tuning::Tuning* tuned = queue.backend().tuned;
   return tuned == nullptr ? TuningStatus{} : tuned->status;
@@ -83,7 +90,8 @@ std::string to_string(const Variant& variant) {
   for (const auto& [name, value] : {std::pair{"threads", variant.threads},
                                     {"members", variant.members},
                                     {"block", variant.block},
-                                    {"rows", variant.rows}}) {
+                                    {"rows", variant.rows},
+                                    {"inner", variant.inner}}) {
     if (value != 0) fmt::format_to(std::back_inserter(text), " {}={}", name, value);
   }
   return text;

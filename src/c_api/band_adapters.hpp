@@ -30,6 +30,28 @@ void call_gbsv(const Queue& queue, Index n, Index kl, Index ku, Index nrhs, cons
 }
 
 template <class T>
+void call_gbtrf_spaced(const Queue& queue, Index m, Index n, Index kl, Index ku, const Batch<T>& ab,
+                       Index inc_ab, const Batch<Pivot>& ipiv, Index inc_ipiv, Info* info) {
+  gbtrf<T>(queue, {ab, m, n, kl, ku, band_rows(kl, ku), inc_ab}, {ipiv, std::min(m, n), inc_ipiv},
+           span_of(info, ab.count));
+}
+
+template <class T>
+void call_gbtrs_spaced(const Queue& queue, Letter<Op> trans, Index n, Index kl, Index ku,
+                       const Batch<const T>& ab, Index inc_ab, const Batch<const Pivot>& ipiv, Index inc_ipiv,
+                       const Batch<T>& b, Index inc_b, Info* info) {
+  gbtrs(queue, trans, {ab, n, n, kl, ku, band_rows(kl, ku), inc_ab}, {ipiv, n, inc_ipiv},
+        VectorBatch<T>{b, n, inc_b}, span_of(info, ab.count));
+}
+
+template <class T>
+void call_gbsv_spaced(const Queue& queue, Index n, Index kl, Index ku, const Batch<T>& ab, Index inc_ab,
+                      const Batch<Pivot>& ipiv, Index inc_ipiv, const Batch<T>& b, Index inc_b, Info* info) {
+  gbsv<T>(queue, {ab, n, n, kl, ku, band_rows(kl, ku), inc_ab}, {ipiv, n, inc_ipiv},
+          VectorBatch<T>{b, n, inc_b}, span_of(info, ab.count));
+}
+
+template <class T>
 void call_pbtrf(const Queue& queue, Letter<Uplo> uplo, Index n, Index kd, const Batch<T>& ab, Index ldab,
                 Info* info) {
   pbtrf<T>(queue, uplo, {ab, n, kd, ldab}, span_of(info, ab.count));
@@ -55,7 +77,7 @@ void call_gtsv(const Queue& queue, Index n, Index nrhs, const Batch<const T>& dl
 }
 
 template <class T>
-void call_gtsv_vector(const Queue& queue, Index n, const Batch<const T>& dl, Index inc_dl,
+void call_gtsv_spaced(const Queue& queue, Index n, const Batch<const T>& dl, Index inc_dl,
                       const Batch<const T>& d, Index inc_d, const Batch<const T>& du, Index inc_du,
                       const Batch<T>& b, Index inc_b, Info* info) {
   const Index beside = std::max<Index>(n, 1) - 1;

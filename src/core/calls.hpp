@@ -79,6 +79,12 @@ struct BandCall {
   Index ldb = 0;
   /// May be null in gbtrs and pbtrs.
   Info* info = nullptr;
+  /// All 1 if the problem has `unit_increments`, as only band LU may not. B's is 1 unless it has one column.
+  struct {
+    Index ab = 1;
+    Index pivots = 1;
+    Index b = 1;
+  } increments{};
 };
 
 /// A matrix of a BlasCall. Entry (i, j) of a member is at `i * row_step + j * column_step`, so a transposed

@@ -17,6 +17,8 @@ struct Demand {
   std::size_t operand_bytes = 0;
   /// For each member in flight.
   std::size_t workspace_bytes = 0;
+  /// So many members are best kept in one share, even if they outgrow a cache.
+  Index neighbours = 1;
 };
 
 /// Consecutive members, and the workspace for them.

@@ -24,16 +24,24 @@ BASALT_INLINE Index find_pivot_row(const Team& team, const T* column, Index firs
   return team.reduce(search, [](Search a, Search b) { return Search::merge(a, b); }).row;
 }
 
+/// Zeroes the diagonals that U has beyond A's, in columns `first` to `end`.
+template <class T, class Team, class Int>
+BASALT_INLINE void clear_fill_in(const Team& team, const BandShape<Int>& shape, MatrixView<T> a, Index first,
+                                 Index end) {
+  for_each_entry(team, shape.reach - shape.upper, end - first, [&](Index fill_row, Index column) {
+    const auto j = static_cast<Int>(first + column);
+    const auto i = static_cast<Int>(j - shape.reach + fill_row);
+    if (shape.contains(i, j)) a(i, j) = zero<T>();
+  });
+}
+
 /// A dense matrix is a band that fills it, except that its swaps also reach the multipliers.
 enum class Storage : char { Band, Dense };
 
 /// Returns the member's info.
 template <Storage Stored = Storage::Band, class T, class Team>
 BASALT_INLINE Info factor_band(const Team& team, const BandShape<>& shape, MatrixView<T> a, Pivot* pivots) {
-  for_each_entry(team, shape.reach - shape.upper, shape.factor_columns(), [&](Index fill_row, Index j) {
-    const Index i = j - shape.reach + fill_row;
-    if (shape.contains(i, j)) a(i, j) = zero<T>();
-  });
+  clear_fill_in(team, shape, a, 0, shape.factor_columns());
   team.sync();
 
   Info info = 0;

@@ -57,6 +57,11 @@ struct BandShape {
   }
 };
 
+/// For kernels that count rows and columns in an int, with room to run past the end.
+inline bool has_int_indices(const Problem& problem) {
+  return std::max(problem.m, problem.n) < (Index{1} << 30);
+}
+
 /// A column-major matrix. Band storage is one too, from its first diagonal entry and with ld - 1 for ld.
 template <class T>
 struct MatrixView {

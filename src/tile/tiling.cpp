@@ -1,5 +1,7 @@
 #include "tile/tiling.hpp"
 
+#include <basalt/tuning.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -90,7 +92,33 @@ Shape within_limit(Shape tile, Shape matrix, Index most_entries) {
   return tile;
 }
 
+/// The tuner measures one rank: its cores alone, or one GPU that has the arrays.
+std::optional<Variant> tuned(Use use, Shape matrix, const Storage& storage, const Machine& machine) {
+  const Element element = storage.whole().element;
+  const bool is_measured = machine.ranks == 1 && machine.gpus == (storage.gpu() ? 1 : 0);
+  if (!is_measured || use == Use::ApplyQ || element == element_of<Pivot>) return std::nullopt;
+  const Routine routine = use == Use::Products   ? Routine::Gemm
+                          : use == Use::Cholesky ? Routine::Potrf
+                          : use == Use::Lu       ? Routine::Getrf
+                                                 : Routine::Geqrf;
+  const Queue queue =
+      machine.gpus == 0 ? Queue::cpu(machine.cpu_workers) : Queue::cuda(nullptr, storage.gpu().value_or(0));
+  return tuned_tiles(queue, routine, static_cast<Precision>(element), matrix.rows, matrix.columns);
+}
+
+/// Empty if the tuning has none, or none that this matrix can have.
+std::optional<Shape> tuned_tile(Use use, Shape matrix, const Storage& storage, const Machine& machine) {
+  const std::optional<Variant> found = tuned(use, matrix, storage, machine);
+  if (!found || (storage.whole().structure != Structure::General && found->rows != found->block))
+    return std::nullopt;
+  const Shape tile{std::min<Index>(found->rows, matrix.rows), std::min<Index>(found->block, matrix.columns)};
+  const Index tiles = (matrix.rows / tile.rows + 1) * (matrix.columns / tile.columns + 1);
+  if (tiles > Index{1} << 20 || tile.rows * tile.columns > Index{1} << 30) return std::nullopt;
+  return tile;
+}
+
 Shape suited_tile(Use use, Shape matrix, const Storage& storage, const Machine& machine) {
+  if (const std::optional<Shape> tile = tuned_tile(use, matrix, storage, machine)) return *tile;
   if (machine.ranks > 1) return for_ranks(use, matrix, machine);
   if (machine.gpus == 0) return for_cores(use, matrix, machine.cpu_workers);
   constexpr Index tiles_a_task = 3;
@@ -142,6 +170,10 @@ void settle_alike(const Matrix<>& a, const Matrix<>& b) {
 Shape detail::tile_shape(Storage& storage, const Window& window) {
   settle(storage, window, storage.whole().structure == Structure::General ? Use::Products : Use::Cholesky);
   return turned_if(window.is_transposed, storage.tile());
+}
+
+Index tuned_inner_block(const Matrix<>& a) {
+  return tuned(Use::Qr, {a.rows(), a.columns()}, *a.storage(), current_machine()).value_or(Variant{}).inner;
 }
 
 bool is_long_to_copy(const Matrix<>& panel) {

@@ -13,6 +13,9 @@ void settle_as_one_tile(const Matrix<>& view);
 /// Among ranks, tiles that match are sent only once.
 void settle_alike(const Matrix<>& a, const Matrix<>& b);
 
+/// For the QR of `a`. 0 if the tuning has none.
+Index tuned_inner_block(const Matrix<>& a);
+
 /// Whether a panel is so tall that the copy which one task would make of it counts against a thin matrix.
 bool is_long_to_copy(const Matrix<>& panel);
 

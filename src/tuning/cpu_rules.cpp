@@ -25,6 +25,8 @@ constexpr std::array rules{
     // First, because here the search of this table is a large part of the call.
     Rule{.n = up_to(12), .nrhs = up_to(2), .count = up_to(2), .variant = scalar},
 
+    Rule{.variant = repacked},
+
     // Enough right-hand sides to fill the lanes.
     Rule{.routines = gbtrs, .nrhs = from(12), .variant = rhs_lanes},
     Rule{.routines = gbtrs, .precisions = "dz", .nrhs = from(8), .variant = rhs_lanes},

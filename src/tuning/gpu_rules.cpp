@@ -17,6 +17,9 @@ constexpr Variant rows(int members, int block) {
 }
 constexpr Variant warp(int rhs) { return {.kernel = "warp", .block = rhs}; }
 constexpr Variant window{.kernel = "window"};
+constexpr Variant blocked(int threads, int rows) {
+  return {.kernel = "blocked", .threads = threads, .rows = rows};
+}
 constexpr Variant in_place(int threads) { return {.kernel = "general", .threads = threads}; }
 
 constexpr Routines factor{Routine::Gbtrf, Routine::Gbsv};
@@ -30,6 +33,10 @@ constexpr Range many = up_to(8448);
 
 // clang-format off
 constexpr std::array rules{
+    // With increments
+    Rule{.variant = {.kernel = "direct"}},
+    Rule{.variant = repacked},
+
     // Tridiagonal
     Rule{.routines = factor, .kl = up_to(1), .ku = up_to(1), .count = few, .variant = thread(4, 32)},
     Rule{.routines = factor, .n = short_order, .kl = up_to(1), .ku = up_to(1), .count = some, .variant = thread(4, 16)},
@@ -71,8 +78,9 @@ constexpr std::array rules{
     Rule{.routines = gbtrf, .variant = rows(4, 8)},
     Rule{.routines = factor, .variant = window},
     Rule{.variant = split},
-    Rule{.routines = gbtrf, .kl = up_to(4), .variant = in_place(32)},
-    Rule{.routines = gbtrf, .kl = up_to(32), .variant = in_place(128)},
+    Rule{.routines = gbtrf, .kl = up_to(4), .ku = up_to(64), .variant = in_place(32)},
+    Rule{.routines = gbtrf, .variant = blocked(128, 1)},
+    Rule{.routines = gbtrf, .variant = blocked(128, 2)},
     Rule{.routines = gbtrf, .variant = in_place(512)},
 
     // Solves

@@ -8,6 +8,7 @@ std::span<const Rule> offload_rules() {
   static constexpr std::array rules{
       Rule{.routines = {Routine::Gbsv}, .nrhs = from(2), .variant = split},
       Rule{.variant = {.kernel = "thread"}},
+      Rule{.variant = repacked},
       Rule{.routines = {Routine::Gbtrf}, .kl = from(24), .variant = {.kernel = "team", .threads = 256}},
       Rule{.routines = {Routine::Gbsv}, .kl = from(24), .variant = split},
       Rule{.variant = {.kernel = "team", .threads = 32}}};

@@ -46,6 +46,9 @@ std::span<const Rule> rules_for(DeviceFamily family, Routine routine) {
 
 /// Every part must be smaller than the whole, or another routine.
 bool can_compose(const Problem& problem, const Variant& variant) {
+  if (Routines{Routine::Gbtrf, Routine::Gbtrs, Routine::Gbsv}.contains(problem.routine) &&
+      !problem.unit_increments)
+    return variant == repacked;
   switch (problem.routine) {
     case Routine::Getrf:
     case Routine::Potrf:
@@ -80,6 +83,16 @@ const Variant& look_up_built_in(const Backend& backend, const Problem& problem) 
   if (found == nullptr)
     throw Error(Error::Kind::Unavailable, "the tuning table has no kernel for this problem");
   return *found;
+}
+
+std::optional<Variant> look_up_tiles(const Backend& backend, const Problem& problem) {
+  if (backend.tuned == nullptr) return std::nullopt;
+  for (const TunedRules* rules : {&backend.tuned->from_file, &backend.tuned->built_in}) {
+    for (const Rule& rule : rules->for_tiles()) {
+      if (matches(rule, problem, 0)) return rule.variant;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace basalt::tuning

@@ -6,6 +6,7 @@
 #include <array>
 #include <initializer_list>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -83,17 +84,20 @@ struct Rule {
 
 /// A routine as a sequence of others, each with the kernel that suits it: gbsv as gbtrf and gbtrs, say.
 inline constexpr Variant split{.kernel = "split"};
+/// Band LU on a copy without increments.
+inline constexpr Variant repacked{.kernel = "repacked"};
 /// getrf and potrf on two halves, cut at a multiple of `block`, with the BLAS between them.
 constexpr Variant halving(int block) { return {.kernel = "recursive", .block = block}; }
 /// geqrf and unmqr on `block` reflectors at a time.
 constexpr Variant panels(int block) { return {.kernel = "panels", .block = block}; }
 
 /// Every back end has these.
-inline constexpr std::array composed_variants{split,     halving(8), halving(32), halving(128),
-                                              panels(8), panels(32), panels(64),  panels(128)};
+inline constexpr std::array composed_variants{split,     repacked,   halving(8), halving(32), halving(128),
+                                              panels(8), panels(32), panels(64), panels(128)};
 
 inline bool is_composed(const Variant& variant) {
-  return variant == split || variant.kernel == "recursive" || variant.kernel == "panels";
+  return variant == split || variant == repacked || variant.kernel == "recursive" ||
+         variant.kernel == "panels";
 }
 
 /// The BLAS kernel that takes any call. Every back end has this variant.
@@ -117,5 +121,7 @@ bool supports(const Backend& backend, const Problem& problem, const Variant& var
 const Variant& look_up(const Backend& backend, const Problem& problem);
 /// The same without the user's file.
 const Variant& look_up_built_in(const Backend& backend, const Problem& problem);
+/// The first rule for the tile library that matches, in the user's file or the built-in table.
+std::optional<Variant> look_up_tiles(const Backend& backend, const Problem& problem);
 
 }  // namespace basalt::tuning

@@ -21,11 +21,12 @@ constexpr std::array<std::pair<std::string_view, Range Rule::*>, 7> sizes{{{"m",
                                                                            {"count", &Rule::count}}};
 constexpr std::array<std::pair<std::string_view, Letters Rule::*>, 4> options{
     {{"precision", &Rule::precisions}, {"op", &Rule::ops}, {"op_b", &Rule::ops_b}, {"side", &Rule::sides}}};
-constexpr std::array<std::pair<std::string_view, int Variant::*>, 4> parameters{
+constexpr std::array<std::pair<std::string_view, int Variant::*>, 5> parameters{
     {{"threads", &Variant::threads},
      {"members", &Variant::members},
      {"block", &Variant::block},
-     {"rows", &Variant::rows}}};
+     {"rows", &Variant::rows},
+     {"inner", &Variant::inner}}};
 
 /// Null if `key` is not among them.
 template <class Member, std::size_t Size>
@@ -100,7 +101,8 @@ Rule to_conditions(const Phrase& problems) {
   return rule;
 }
 
-Variant to_variant(const Phrase& written, std::span<const Variant> known) {
+/// Its kernel's name lasts only as long as `written`.
+Variant as_written(const Phrase& written) {
   Variant wanted{.kernel = written.name};
   for (const auto& [key, value] : written.settings) {
     const auto parameter = member_named(parameters, key);
@@ -108,10 +110,33 @@ Variant to_variant(const Phrase& written, std::span<const Variant> known) {
     wanted.*parameter = to_number<int>(value);
   }
   refuse_repeats(written);
+  return wanted;
+}
+
+Variant to_variant(const Phrase& written, std::span<const Variant> known) {
+  const Variant wanted = as_written(written);
   if (is_composed(wanted)) known = composed_variants;
   const auto found = std::ranges::find(known, wanted);
   if (found == known.end()) reject(fmt::format("this build has no variant {}", excerpt(to_string(written))));
   return *found;
+}
+
+constexpr std::string_view tile_prefix = "tile.";
+
+Rule to_tile_rule(const WrittenRule& written) {
+  constexpr int least_side = 16;
+  using enum Routine;
+  const Routine routine = to_routine(std::string_view(written.problems.name).substr(tile_prefix.size()));
+  if (!Routines{Gemm, Potrf, Getrf, Geqrf}.contains(routine))
+    reject(fmt::format("this build has no routine {}", excerpt(written.problems.name)));
+  const Variant wanted = as_written(written.variant);
+  Rule rule = to_conditions(written.problems);
+  rule.routines = {routine};
+  rule.variant = {.kernel = "tiles", .block = wanted.block, .rows = wanted.rows, .inner = wanted.inner};
+  if (rule.variant != wanted || std::min(wanted.block, wanted.rows) < least_side)
+    reject(fmt::format("{} is not tiles with a block and rows of at least {}",
+                       excerpt(to_string(written.variant)), least_side));
+  return rule;
 }
 
 }  // namespace
@@ -120,6 +145,10 @@ TunedRules::TunedRules(const Document& document, std::span<const Variant> known)
   for (const WrittenRule& written : document.rules) {
     if (written.variant.name == no_kernel) continue;
     try {
+      if (written.problems.name.starts_with(tile_prefix)) {
+        tile_rules_.push_back(to_tile_rule(written));
+        continue;
+      }
       const Routine routine = to_routine(written.problems.name);
       Rule rule = to_conditions(written.problems);
       rule.variant = to_variant(written.variant, known);

@@ -31,7 +31,9 @@ class TunedRules {
            std::views::transform([this](std::uint32_t number) -> const Rule& { return rules_[number]; });
   }
 
-  [[nodiscard]] Index size() const { return std::ssize(rules_); }
+  [[nodiscard]] std::span<const Rule> for_tiles() const { return tile_rules_; }
+
+  [[nodiscard]] Index size() const { return std::ssize(rules_) + std::ssize(tile_rules_); }
   /// How many rules name something that this build lacks, and why the first does. Empty if none.
   [[nodiscard]] std::string passed_over() const;
 
@@ -52,6 +54,7 @@ class TunedRules {
   std::vector<Rule> rules_;
   /// Places in `rules_`.
   std::vector<std::vector<std::uint32_t>> shelves_;
+  std::vector<Rule> tile_rules_;
   Index passed_over_ = 0;
   std::string first_reason_;
 };

@@ -8,13 +8,19 @@ namespace {
 
 class FailureTest : public BandTest {
  protected:
+  void check_also_interleaved(BandJob job, const MemberCheck& check_member) {
+    check(job, check_member);
+    job.placement = placements_with_increments.front();
+    if (job.members.front().b.columns() == 1) check(job, check_member);
+  }
+
   /// Member 1 of the three systems is singular, with its first zero pivot at `step`, from 1.
   void check_singular_between_regular(Call call, const std::vector<BandSystem>& systems, Index step,
                                       bool wants_info) {
     BandJob job = job_for(call, systems);
     job.count = 5;
     job.wants_info = wants_info;
-    check(job, [&](Index member, const BandSystem& result) {
+    check_also_interleaved(job, [&](Index member, const BandSystem& result) {
       const Index wanted = member == 1 ? step : 0;
       require(!wants_info || result.info == wanted, "info = {}, not {}", result.info, wanted);
       if (call.routine != Routine::Gbtrs) require_factors(precision(), systems[member], result);
@@ -77,11 +83,12 @@ TEST_P(BandFailures, PivotsStayInRangeAmongNansAndInfinities) {
       if (random().integer(0, 5) == 0) systems[2].a(i, j) = std::numeric_limits<double>::infinity();
     });
     for (const Routine routine : {Routine::Gbtrf, Routine::Gbsv}) {
-      check({.routine = routine, .members = systems, .placement = {"guarded", Layout::Strided, 64}},
-            [&](Index member, const BandSystem& result) {
-              require_pivots_in_range(result);
-              if (member == 0 && routine == Routine::Gbsv) require_all_nan(result.b);
-            });
+      check_also_interleaved(
+          {.routine = routine, .members = systems, .placement = {"guarded", Layout::Strided, 64}},
+          [&](Index member, const BandSystem& result) {
+            require_pivots_in_range(result);
+            if (member == 0 && routine == Routine::Gbsv) require_all_nan(result.b);
+          });
     }
   }
 }
@@ -98,13 +105,14 @@ TEST_P(BandFailures, BadPivotsAreReportedAndNotFollowed) {
                                                                 {last, Limits::min()},
                                                                 {last, shape.n + 1}};
     for (const Op op : {Op::NoTrans, shape.n % 2 == 0 ? Op::Trans : Op::ConjTrans}) {
-      const BandSystem system = random_systems({Routine::Gbtrs, op}, shape, 2, 1).front();
+      const BandSystem system =
+          random_systems({Routine::Gbtrs, op}, shape, random().integer(1, 2), 1).front();
       BandJob job = job_for({Routine::Gbtrs, op}, std::vector(steps_and_pivots.size() + 1, system));
       for (Index member = 1; const auto& [step, pivot] : steps_and_pivots) {
         job.members[member++].pivots[step] = static_cast<Pivot>(pivot);
       }
       job.members.back().a(0, 0) = 0;  // Bad pivots come before a zero on the diagonal.
-      check(job, [&](Index member, const BandSystem& result) {
+      check_also_interleaved(job, [&](Index member, const BandSystem& result) {
         require(result.info == (member == 0 ? 0 : bad_pivots), "info = {}", result.info);
         if (member == 0) require_solution(precision(), op, system, result.b);
         if (member != 0) require_all_nan(result.b);

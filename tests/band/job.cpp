@@ -3,14 +3,13 @@
 #include <basalt/band.hpp>
 
 #include <cstring>
+#include <utility>
 
 #include "band/oracle.hpp"
 #include "support/mismatch.hpp"
 
 namespace basalt::test {
 namespace {
-
-bool everywhere(Index /*row*/, Index /*column*/) { return true; }
 
 Bytes bytes_of(std::span<const std::int32_t> integers) {
   const std::span bytes = std::as_bytes(integers);
@@ -44,6 +43,17 @@ Operand rhs_operand(Precision precision, const BandJob& job) {
   return operand;
 }
 
+Operand placed(Operand operand, const Placement& placement) {
+  if (!placement.has_increments) return operand;
+  if (operand.is_output) {
+    operand.is_output = [rows = operand.rows, is_output = operand.is_output](Index /*row*/, Index entry) {
+      return is_output(entry % rows, entry / rows);
+    };
+  }
+  operand.columns *= std::exchange(operand.rows, 1);
+  return operand;
+}
+
 Operand info_operand(const BandJob& job) {
   Operand operand{"info", sizeof(Info), 1, 1, {bytes_of({&BandSystem::unset, 1})}, {}};
   if (job.wants_info) operand.is_output = everywhere;
@@ -59,26 +69,35 @@ bool same_bytes(const Bytes& x, const Bytes& y) {
 Problem BandJob::problem(Precision precision) const {
   const Shape& shape = members.front().shape;
   const Index nrhs = routine == Routine::Gbtrf ? 0 : members.front().b.columns();
-  return {routine, precision, op, shape.m, shape.n, shape.kl, shape.ku, nrhs, count};
+  Problem problem{routine, precision, op, shape.m, shape.n, shape.kl, shape.ku, nrhs, count};
+  problem.unit_increments = !placement.has_increments;
+  return problem;
 }
 
 void BandArguments::call(const Queue& queue) const {
   with_scalar(problem.precision, [&]<class T>() {
-    const BandBatch<T> a{ab.batch<T>(), problem.m, problem.n, problem.kl, problem.ku, ab.ld};
-    const VectorBatch<Pivot> ipiv{pivots.batch<Pivot>(), pivots_size};
-    const MatrixBatch<T> rhs{b.batch<T>(), b_rows, problem.nrhs, b.ld};
-    if (problem.routine == Routine::Gbtrf) gbtrf(queue, a, ipiv, info);
-    if (problem.routine == Routine::Gbtrs) gbtrs(queue, problem.op, a, ipiv, rhs, info);
-    if (problem.routine == Routine::Gbsv) gbsv(queue, a, ipiv, rhs, info);
+    const auto call_with = [&](const BandBatch<T>& a, const VectorBatch<Pivot>& ipiv, const auto& rhs) {
+      if (problem.routine == Routine::Gbtrf) gbtrf(queue, a, ipiv, info);
+      if (problem.routine == Routine::Gbtrs) gbtrs(queue, problem.op, a, ipiv, rhs, info);
+      if (problem.routine == Routine::Gbsv) gbsv(queue, a, ipiv, rhs, info);
+    };
+    const auto [m, n, kl, ku] = std::array{problem.m, problem.n, problem.kl, problem.ku};
+    if (problem.unit_increments) {
+      call_with({ab.batch<T>(), m, n, kl, ku, ab.ld}, {pivots.batch<Pivot>(), pivots_size},
+                MatrixBatch<T>{b.batch<T>(), b_rows, problem.nrhs, b.ld});
+    } else {
+      call_with({ab.batch<T>(), m, n, kl, ku, band_rows(kl, ku), ab.ld},
+                {pivots.batch<Pivot>(), pivots_size, pivots.ld}, VectorBatch<T>{b.batch<T>(), b_rows, b.ld});
+    }
   });
 }
 
 DeviceJob::DeviceJob(const Queue& queue, Precision precision, const BandJob& job)
     : job_(job),
       problem_(job.problem(precision)),
-      ab_(queue, band_operand(precision, job), job.count, job.placement),
-      pivots_(queue, pivot_operand(job), job.count, job.placement),
-      b_(queue, rhs_operand(precision, job), job.count, job.placement),
+      ab_(queue, placed(band_operand(precision, job), job.placement), job.count, job.placement),
+      pivots_(queue, placed(pivot_operand(job), job.placement), job.count, job.placement),
+      b_(queue, placed(rhs_operand(precision, job), job.placement), job.count, job.placement),
       info_(queue, info_operand(job), job.count, {.guard = job.placement.guard}) {}
 
 void DeviceJob::upload() {

@@ -9,6 +9,16 @@
 
 namespace basalt::test {
 
+/// For one right-hand side, and at least two members.
+inline constexpr std::array placements_with_increments{
+    Placement{.name = "interleaved entries", .is_interleaved = true, .has_increments = true},
+    Placement{.name = "spaced entries",
+              .layout = Layout::Pointers,
+              .guard = 33,
+              .ld_padding = 2,
+              .has_increments = true},
+};
+
 /// A call of a band routine, with its data on the host.
 struct BandJob {
   Routine routine = Routine::Gbsv;

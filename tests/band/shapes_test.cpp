@@ -55,6 +55,13 @@ TEST_P(BandShapes, WideBands) {
   check_all_calls(cases);
 }
 
+TEST_P(BandShapes, VeryWideBands) {
+  std::vector<Case> cases;
+  for (const auto& [kl, ku] : {std::pair{64, 127}, {97, 3}, {5, 200}, {128, 129}, {230, 60}, {257, 260}})
+    cases.push_back(case_for(square(kl + ku + random().integer(2, 80), kl, ku)));
+  check_all_calls(cases);
+}
+
 TEST_P(BandShapes, RowsOfUAroundMultiplesOf32) {
   std::vector<Case> cases;
   for (const Index edge : {32, 64, 96, 128}) {
@@ -111,6 +118,20 @@ TEST_P(BandShapes, Placements) {
     for (const Placement& placement : placements) cases.push_back({shape, 2, 9, placement});
   }
   check_all_calls(cases);
+}
+
+TEST_P(BandShapes, Increments) {
+  std::vector<Shape> shapes = typical_shapes();
+  shapes.insert(shapes.end(),
+                {square(1, 1, 1), square(2, 2, 2), square(9, 0, 1), square(23, 2, 1), square(30, 2, 2)});
+  for (const Shape& shape : shapes) {
+    for (const Placement& placement : placements_with_increments) {
+      const Index count = is_emulated() ? 3 : random().pick(std::array<Index, 3>{2, 9, 70});
+      for (const Call call : band_calls) check_random(call, {shape, 1, count, placement});
+    }
+  }
+  for (const Shape& shape : {Shape{9, 14, 2, 1}, Shape{14, 9, 1, 2}})
+    check_random({Routine::Gbtrf}, {shape, 1, 5, placements_with_increments.front()});
 }
 
 TEST_P(BandShapes, OneFactorisationServesManyMembers) {

@@ -10,7 +10,9 @@ typedef struct {
   double beside[n * count];
   double diagonal[n * count];
   double ab[2 * n * count];
+  double interleaved_ab[4 * n * count];
   double b[n * count];
+  int32_t pivots[n * count];
   int32_t info[count];
 } Arrays;
 
@@ -21,6 +23,7 @@ static void put(basalt_queue queue, Arrays* device, int is_interleaved) {
       const int at = k * n + i;
       host.beside[at] = host.ab[2 * at + 1] = -1;
       host.diagonal[at] = host.ab[2 * at + 0] = 2;
+      for (int row = 1; row < 4; ++row) host.interleaved_ab[k + (row + 4 * i) * count] = row == 2 ? 2 : -1;
       host.b[is_interleaved ? k + i * count : at] = i == n - 1 ? 4 * (k + 1) : 0;
     }
   }
@@ -80,9 +83,25 @@ void test_structured(basalt_queue q) {
          -6);
 
   put(q, x, 1);
-  EXPECT(basalt_dgtsv_vector_strided(q, n, x->beside, count, 1, x->diagonal, count, 1, x->beside, count, 1,
+  EXPECT(basalt_dgtsv_spaced_strided(q, n, x->beside, count, 1, x->diagonal, count, 1, x->beside, count, 1,
                                      x->b, count, 1, x->info, count) == 0);
   EXPECT(is_solved(q, x, 1));
+
+  put(q, x, 1);
+  EXPECT(basalt_dgbsv_spaced_strided(q, n, 1, 1, x->interleaved_ab, 0, 1, x->pivots, count, 1, x->b, count, 1,
+                                     x->info, count) == -6);
+  EXPECT(basalt_dgbsv_spaced_strided(q, n, 1, 1, x->interleaved_ab, count, count, x->pivots, count, 1, x->b,
+                                     count, 1, x->info, count) == -7);
+  EXPECT(basalt_dgbsv_spaced_strided(q, n, 1, 1, x->interleaved_ab, count, 1, x->pivots, count, 1, x->b,
+                                     count, 1, x->info, count) == 0);
+  EXPECT(is_solved(q, x, 1));
+
+  put(q, x, 0);
+  EXPECT(basalt_dgbtrf_spaced_strided(q, n, n, 1, 1, x->interleaved_ab, count, 1, x->pivots, 1, n, x->info,
+                                      count) == 0);
+  EXPECT(basalt_dgbtrs_spaced_strided(q, 'T', n, 1, 1, x->interleaved_ab, count, 1, x->pivots, 1, n, x->b, 1,
+                                      n, nullptr, count) == 0);
+  EXPECT(is_solved(q, x, 0));
 
   put(q, x, 0);
   EXPECT(basalt_dpbsv_strided(q, 'l', n, 1, 1, x->ab, 2, stride_ab, x->b, n, n, x->info, count) == 0);

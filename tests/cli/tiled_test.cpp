@@ -47,6 +47,14 @@ TEST_F(Tiled, WritesProfilesButNotOverItsInputs) {
   expect_failure("basalt solve a.mtx --tiled --graph ./a.mtx", "would overwrite the matrix");
 }
 
+TEST_F(Tiled, TheTunerWritesARuleThatQueuesFollow) {
+  const Outcome tuned = shell("basalt tune --routines tile.potrf --precisions s --threads 1 --budget 1e-9");
+  EXPECT_EQ(tuned.status, 0) << tuned.err;
+  const Facts devices = report_of("OMP_NUM_THREADS=1 basalt devices");
+  EXPECT_EQ(devices.words.at("tuning_state"), "in use");
+  EXPECT_TRUE(read_file(devices.words.at("tuning_file")).contains("tile.potrf precision=s m=1024..2047"));
+}
+
 TEST_F(Tiled, FailuresAndMisuseAreNamed) {
   write_matrix("a.mtx", "coordinate real general\n3 3 2\n1 1 1\n3 3 1\n");
   expect_failure("basalt solve a.mtx --tiled --tile 1", "pivot 2 is zero");

@@ -75,6 +75,18 @@ TEST_F(TuningFiles, TheFirstRuleThatMatchesAndCanRunWins) {
   EXPECT_EQ(tuning_status(Queue::cpu(2)).state, Absent);
 }
 
+TEST_F(TuningFiles, TileRulesAreApartFromThoseOfBatches) {
+  const Queue queue =
+      queue_reading(file_with("tile.geqrf precision=d n=100.. -> tiles block=64 rows=256 inner=32"));
+  EXPECT_EQ(tuning_status(queue).rules, 1);
+  EXPECT_EQ(tuned_tiles(queue, Routine::Geqrf, Precision::D, 500, 100),
+            (Variant{.kernel = "tiles", .block = 64, .rows = 256, .inner = 32}));
+  EXPECT_FALSE(tuned_tiles(queue, Routine::Geqrf, Precision::D, 500, 99));
+  EXPECT_FALSE(tuned_tiles(queue, Routine::Getrf, Precision::D, 500, 100));
+  const Problem geqrf{.routine = Routine::Geqrf, .m = 500, .n = 100, .count = 1};
+  EXPECT_EQ(chosen_variant(queue, geqrf), built_in_variant(queue, geqrf));
+}
+
 TEST_F(TuningFiles, EveryCountFindsItsRule) {
   std::mt19937_64 random(1);
   const auto draw = [&] { return static_cast<Index>(random() >> (1 + random() % 63)); };
@@ -103,7 +115,10 @@ TEST_F(TuningFiles, ARuleThatThisBuildCannotFollowFallsThrough) {
       {"gbtrf n=200..100 -> blocked block=16", "is empty"},
       {"gbtrf n=200.. n=..300 -> blocked block=16", "given twice"},
       {"unknown -> blocked block=16", "no routine"},
-      {"tile.geqrf precision=d n=8192.. -> tiles side=512 inner=32", R"(no routine "tile.geqrf")"}};
+      {"tile.geqrf precision=d n=8192.. -> tiles side=512 inner=32", R"(no parameter "side")"},
+      {"tile.gbtrf -> tiles block=512 rows=512", R"(no routine "tile.gbtrf")"},
+      {"tile.geqrf -> tiles block=512", "at least 16"},
+      {"tile.geqrf -> blocked block=512 rows=512", "is not tiles"}};
   for (const auto& [rule, cause] : rules) {
     const Queue queue =
         queue_reading(file_with(rule + "\nlater_fact: 7\ngbtrf -> default\ngbtrf -> columns"));

@@ -12,7 +12,6 @@ namespace basalt::test {
 /// `is_output` is empty for an input.
 Operand operand_of(std::string_view name, Precision precision, std::span<const Matrix> members,
                    std::function<bool(Index row, Index column)> is_output = {});
-inline bool everywhere(Index /*row*/, Index /*column*/) { return true; }
 
 /// The results of `arrays`, whose members began as `members` in turn. Throws unless those that began equal
 /// are so still.

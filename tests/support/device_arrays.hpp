@@ -30,6 +30,8 @@ struct Placement {
   bool shares_inputs = false;
   /// The Batch's offset, by which its pointers fall short of the members. At most `guard`.
   Index offset = 0;
+  /// A band job's arrays count as one row, so that their leading dimension is an increment.
+  bool has_increments = false;
 };
 
 inline constexpr std::array placements{
@@ -41,6 +43,8 @@ inline constexpr std::array placements{
     Placement{.name = "padded pointers", .layout = Layout::Pointers, .guard = 33, .ld_padding = 1, .gap = 1},
     Placement{.name = "interleaved", .guard = 64, .is_interleaved = true},
 };
+
+inline bool everywhere(Index /*row*/, Index /*column*/) { return true; }
 
 /// One argument of a call: a batch of column-major arrays.
 struct Operand {

@@ -82,6 +82,7 @@ void BackendTest::for_each_variant(const Problem& problem, std::string_view deta
     const std::string variant = to_string(chosen_variant(queue, problem));
     if (failed_variants_.size() == most_failures_shown) return;
     if (std::ranges::contains(failed_variants_, variant)) continue;
+    ++calls_checked_;
     try {
       check(queue);
     } catch (const std::exception& fault) {

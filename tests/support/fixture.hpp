@@ -57,6 +57,8 @@ class BackendTest : public testing::TestWithParam<Target> {
   /// test, with one line for each of the first few variants.
   void for_each_variant(const Problem& problem, std::string_view detail,
                         const std::function<void(const Queue&)>& check);
+  /// How often that has called a `check`.
+  [[nodiscard]] Index calls_checked() const { return calls_checked_; }
 
  private:
   [[nodiscard]] std::vector<Queue> queues_for(const Problem& problem) const;
@@ -64,6 +66,7 @@ class BackendTest : public testing::TestWithParam<Target> {
   Queue queue_{nullptr};
   Random random_{precision(), static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed))};
   std::vector<std::string> failed_variants_;
+  Index calls_checked_ = 0;
 };
 
 }  // namespace basalt::test

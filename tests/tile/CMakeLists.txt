@@ -15,7 +15,7 @@ function(basalt_add_tile_tests name)
   endif()
 endfunction()
 
-basalt_add_tile_tests(basalt-tile-tests out_of_core_test.cpp profile_test.cpp runtime_test.cpp)
+basalt_add_tile_tests(basalt-tile-tests out_of_core_test.cpp profile_test.cpp runtime_test.cpp tuning_test.cpp)
 target_link_libraries(basalt-tile-tests PRIVATE nlohmann_json::nlohmann_json GTest::gtest_main ${CMAKE_DL_LIBS})
 
 # AddressSanitizer holds on to freed memory.

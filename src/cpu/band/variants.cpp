@@ -73,7 +73,7 @@ std::span<const Variant> band_variants() {
 }
 
 bool supports_band(const Problem& problem, const Variant& variant) {
-  return schedule_of(problem.routine, variant).supports(problem);
+  return problem.unit_increments && schedule_of(problem.routine, variant).supports(problem);
 }
 
 void run_band(const BandPlanners& planners, const BandCall& call, const Variant& variant, int threads) {

@@ -19,8 +19,9 @@ constexpr std::size_t line_bytes = 64;
 
 void share_out(const Demand& demand, const ShareWork& work, Backend& together, Backend& alone, int threads) {
   const auto fitting = static_cast<Index>(cached_bytes / (demand.operand_bytes + demand.workspace_bytes));
+  const Index least = std::min(demand.neighbours, (demand.count + threads - 1) / threads);
   const Index at_once = std::clamp<Index>(
-      fitting < whole_packs ? fitting : fitting / whole_packs * whole_packs, 1, demand.count);
+      fitting < whole_packs ? fitting : fitting / whole_packs * whole_packs, least, demand.count);
   const Index shares = (demand.count + at_once - 1) / at_once;
   const bool is_shared = threads > 1 && shares > 1 && (fitting > 0 || 2 * shares > threads);
   const auto workers = static_cast<int>(is_shared ? std::min<Index>(threads, shares) : 1);

@@ -15,11 +15,17 @@ std::optional<Plan> plan_band_general(const Problem& problem, const Variant& var
 std::optional<Plan> plan_band_thread_factor(const Problem& problem, const Variant& variant);
 std::optional<Plan> plan_band_thread_solve(const Problem& problem, const Variant& variant);
 
+/// A thread a member, straight from global memory. For narrow bands in the interleaved layout.
+std::optional<Plan> plan_band_direct(const Problem& problem, const Variant& variant);
+
 /// A lane a row of the window, and several members a warp: gbtrf, and gbsv with one right-hand side.
 std::optional<Plan> plan_band_row_factor(const Problem& problem, const Variant& variant);
 
 /// A thread a column of the window: gbtrf, and gbsv with one right-hand side.
 std::optional<Plan> plan_band_window(const Problem& problem, const Variant& variant);
+
+/// gbtrf with a block a member of at least `threads`, each with `rows` rows of a panel.
+std::optional<Plan> plan_band_blocked(const Problem& problem, const Variant& variant);
 
 /// gbtrs with a warp for a few right-hand sides, a row a lane.
 std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& variant);
@@ -35,11 +41,6 @@ struct TridiagonalPlan {
 };
 
 std::optional<TridiagonalPlan> plan_tridiagonal(const Problem& problem, const Variant& variant);
-
-/// All but the general kernel count rows and columns in an int, with room to run past the end.
-inline bool has_int_indices(const Problem& problem) {
-  return std::max(problem.m, problem.n) < (Index{1} << 30);
-}
 
 /// Fused kernels carry one right-hand side through the factorisation.
 inline bool is_fusable(const Problem& problem) {

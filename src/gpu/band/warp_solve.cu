@@ -14,7 +14,7 @@ class WarpSolve {
     const BandShape<> shape(problem);
     if (shape.lower > Lower || shape.reach > Reach) return std::nullopt;
     return Grid{problem.count * ceil_div(problem.nrhs, Rhs), warp_size,
-                UpperSweep::staged_entries * sizeof(T)};
+                std::max(+LowerSweep::staged_entries, +UpperSweep::staged_entries) * sizeof(T)};
   }
 
   WarpSolve(const BandCall& call, const Variant& /*variant*/)
@@ -52,14 +52,23 @@ class WarpSolve {
 };
 
 template <class T, bool Transposed, int Rhs>
-std::optional<Plan> plan_warp_classes(const Problem& problem, const Variant& variant) {
+struct WarpClasses {
+  template <int Lower, int Reach>
+  using Class = WarpSolve<T, Transposed, Rhs, Lower, Reach>;
+
+  static std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-  return first_fitting<WarpSolve<T, Transposed, Rhs, 32, 96>>(problem, variant);
+    return first_fitting<Class<32, 96>>(problem, variant);
 #else
-  return first_fitting<WarpSolve<T, Transposed, Rhs, 32, 32>, WarpSolve<T, Transposed, Rhs, 32, 64>,
-                       WarpSolve<T, Transposed, Rhs, 64, 128>>(problem, variant);
+    if constexpr (Rhs == 1) {
+      return first_fitting<Class<32, 32>, Class<32, 64>, Class<64, 96>, Class<64, 128>, Class<64, 192>,
+                           Class<128, 256>, Class<256, 512>, Class<512, 1024>>(problem, variant);
+    } else {
+      return first_fitting<Class<32, 32>, Class<32, 64>, Class<64, 128>, Class<128, 256>>(problem, variant);
+    }
 #endif
-}
+  }
+};
 
 }  // namespace
 
@@ -67,9 +76,9 @@ std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& 
   if (problem.routine != Routine::Gbtrs || !has_int_indices(problem)) return std::nullopt;
   return with_value(problem.precision, [&]<class T>() -> std::optional<Plan> {
     if (problem.op != Op::NoTrans)
-      return variant.block == 1 ? plan_warp_classes<T, true, 1>(problem, variant) : std::nullopt;
-    return variant.block == 1 ? plan_warp_classes<T, false, 1>(problem, variant)
-                              : plan_warp_classes<T, false, 4>(problem, variant);
+      return variant.block == 1 ? WarpClasses<T, true, 1>::plan(problem, variant) : std::nullopt;
+    return variant.block == 1 ? WarpClasses<T, false, 1>::plan(problem, variant)
+                              : WarpClasses<T, false, 4>::plan(problem, variant);
   });
 }
 

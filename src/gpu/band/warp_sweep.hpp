@@ -24,7 +24,8 @@ struct WarpSystem {
 /// in panels of warp_size. During panel p, lane t holds rows (p + r) * warp_size + t, for r from 0 to Depth.
 template <class T, Triangle Part, bool Transposed, int Depth, int Rhs>
 class WarpSweep {
-  static constexpr int strip = 8;
+  /// Deep columns come fewer at a time, which bounds the scratch and the code.
+  static constexpr int strip = Depth <= 4 ? 8 : Depth <= 8 ? 4 : Depth <= 16 ? 2 : 1;
   static constexpr int stages = 4;
   static constexpr int height = Depth * warp_size;
 

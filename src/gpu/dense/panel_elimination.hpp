@@ -1,6 +1,8 @@
 // Gaussian elimination of a RowPanel. Rows stay in their threads, and only note where LAPACK would have them.
 #pragma once
 
+#include <optional>
+
 #include "gpu/dense/row_teams.hpp"
 
 namespace basalt {
@@ -19,8 +21,10 @@ class PanelElimination {
   /// The first step with a zero pivot, from 1.
   Info info = 0;
 
+  /// `lower` counts the subdiagonals of a band. Pivots stay within them even if a NaN has spread beyond.
   template <class Team>
-  BASALT_DEVICE PanelElimination(const Team& team, int rows) : rows_(rows) {
+  BASALT_DEVICE PanelElimination(const Team& team, int rows, std::optional<int> lower = {})
+      : rows_(rows), lower_(lower) {
     Panel::for_each_row([&](int r) { position[r] = team.row(r); });
   }
 
@@ -105,11 +109,12 @@ class PanelElimination {
   template <class Team>
   BASALT_DEVICE Choice choose(const Team& team, const Panel& panel, int diagonal) {
     using Search = PivotSearch<T>;
+    const int end = lower_ ? std::min(rows_, diagonal + *lower_ + 1) : rows_;
     Candidate<T> own{};
     int own_r = 0;
     Panel::for_each_row([&](int r) {
       const Candidate<T> other{panel.entries[r][0], position[r],
-                               position[r] >= diagonal && position[r] < rows_};
+                               position[r] >= diagonal && position[r] < end};
       const bool wins = Search::beats({other.value, other.order}, {own.value, own.order});
       const bool leads = r == 0 || select(own.exists, select(other.exists, wins, false), other.exists);
       own = {select(leads, other.value, own.value), select(leads, other.order, own.order),
@@ -129,6 +134,7 @@ class PanelElimination {
   }
 
   int rows_;
+  std::optional<int> lower_;
 };
 
 }  // namespace gpu

@@ -83,7 +83,8 @@ class Library final : public Offload {
     if (is_dense(routine)) return dense_supports(problem, variant);
     if (routine == Routine::Gtsv) return kernel == "thread";
     if (is_band_cholesky(routine)) return kernel == "team";
-    if (!is_blas(routine)) return kernel == "team" || (kernel == "thread" && band_thread_supports(problem));
+    if (!is_blas(routine))
+      return kernel == "team" ? problem.unit_increments : kernel == "thread" && band_thread_supports(problem);
     if (kernel == "general") return true;
     switch (routine) {
       case Routine::Copy:

@@ -33,7 +33,8 @@ void check(Arguments& arguments, std::string_view routine, const Matrix<>& a, co
 Blocks factor(const Matrix<>& a, bool is_lq, const QrOptions& options) {
   settle(a, Use::Qr);
   Blocks blocks{a, is_lq};
-  const std::vector<Range> panels = blocks_of(a, std::min(a.rows(), a.columns()), options.inner_block);
+  const Index inner_block = options.inner_block > 0 ? options.inner_block : tuned_inner_block(a);
+  const std::vector<Range> panels = blocks_of(a, std::min(a.rows(), a.columns()), inner_block);
   for (Index step = 0; const Range& k : panels) {
     const Matrix<> v = blocks.panel(k);
     const Matrix<> t = temporary(a, k.size, k.size);
