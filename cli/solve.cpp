@@ -40,6 +40,20 @@ void protect_inputs(const SolveOptions& options) {
   }
 }
 
+/// Two outputs in one file would leave only the later.
+void keep_outputs_apart(const SolveOptions& options) {
+  std::vector<std::filesystem::path> seen;
+  for (const auto& path : {options.x_path, options.tiles.timeline_path, options.tiles.graph_path}) {
+    if (!path || *path == "/dev/null") continue;
+    std::error_code ignored;
+    const std::filesystem::path place =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(*path, ignored), ignored);
+    if (!place.empty() && std::ranges::contains(seen, place))
+      fail("{}: two outputs would share this file; name another", printable(*path));
+    seen.push_back(place);
+  }
+}
+
 Queue open_queue(DeviceKind kind) {
   try {
     return queue_on(kind);
@@ -114,6 +128,7 @@ void solve(const SolveOptions& options, Style style) {
       options.is_tiled ? Tiles::start(options.device, options.tiles) : nullptr;
   if (options.is_tiled && !tiles) return;
   protect_inputs(options);
+  keep_outputs_apart(options);
   const Queue queue = open_queue(options.device);
   if (tiles) tiles->check_workers();
   auto [structure, a, given_b] = read_system(options);

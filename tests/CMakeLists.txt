@@ -100,6 +100,11 @@ if(TARGET basalt_openmp)
   basalt_add_run(openmp-fallback FILTER OpenMpFallback.* ENVIRONMENT ${require_openmp} OMP_TARGET_OFFLOAD=set:DISABLED)
 endif()
 
+add_executable(basalt-concurrent-queues stress/concurrent_queues.cpp)
+target_link_libraries(basalt-concurrent-queues PRIVATE basalt::basalt basalt_warnings)
+target_compile_options(basalt-concurrent-queues PRIVATE -O0)
+add_test(NAME concurrent-queues COMMAND basalt-concurrent-queues)
+
 add_subdirectory(c_api)
 add_subdirectory(docs)
 add_subdirectory(ompblas)

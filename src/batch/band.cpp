@@ -43,6 +43,7 @@ BandCall checked_call(const Queue& queue, Routine routine, Op op, const BandBatc
   check.at_least("pivots.size", pivots.size, steps, "min(m, n)");
   check.vector(pivot_names, VectorBatch<const Pivot>{pivots.members, steps, pivots.increment}, factor_access);
   if (solves) check.right_hand_sides(b, a.columns);
+  if (steps > 0 && columns_of(b) > 0) check.differs("b", Members(b.members), "ab", Members(a.members));
   if (routine != Routine::Gbtrs || info.data() != nullptr) check.info(info);
   check.count();
 
@@ -72,6 +73,7 @@ BandCall checked_call(const Queue& queue, Routine routine, Uplo uplo, const Herm
   check.arrays(band_names, {a.members, a.kd + 1, a.order, a.ld}, "kd + 1",
                routine == Routine::Pbtrs ? Access::Read : Access::Write);
   if (routine != Routine::Pbtrf) check.right_hand_sides(b, a.order);
+  if (a.order > 0 && b.columns > 0) check.differs("b", Members(b.members), "ab", Members(a.members));
   if (routine != Routine::Pbtrs || info.data() != nullptr) check.info(info);
   check.count();
 
@@ -151,10 +153,7 @@ void pbsv(const Queue& queue, Uplo uplo, const HermitianBandBatch<T>& a, const M
   template void gbsv(const Queue&, const BandBatch<T>&, const VectorBatch<Pivot>&, const B&, std::span<Info>);
 #define BASALT_INSTANTIATE(T) \
   BASALT_INSTANTIATE_FOR(T, MatrixBatch<T>) BASALT_INSTANTIATE_FOR(T, VectorBatch<T>)
-BASALT_INSTANTIATE(float)
-BASALT_INSTANTIATE(double)
-BASALT_INSTANTIATE(std::complex<float>)
-BASALT_INSTANTIATE(std::complex<double>)
+BASALT_FOR_EACH_SCALAR(BASALT_INSTANTIATE)
 BASALT_INSTANTIATE_ROUTINE(gbtrf)
 BASALT_INSTANTIATE_ROUTINE(pbtrf)
 BASALT_INSTANTIATE_ROUTINE(pbtrs)

@@ -1,6 +1,7 @@
 #include <basalt/blas.hpp>
 
 #include "batch/blas_request.hpp"
+#include "batch/instantiate.hpp"
 
 namespace basalt {
 namespace {
@@ -239,9 +240,6 @@ void trsm(const Queue& queue, Side side, Uplo uplo, Op op, Diag diag, const Coef
                          const MatrixBatch<const T>&, const VectorBatch<const T>&,               \
                          const MatrixBatch<T>&, const VectorBatch<T>&)
 // clang-format on
-BASALT_INSTANTIATE(float)
-BASALT_INSTANTIATE(double)
-BASALT_INSTANTIATE(std::complex<float>)
-BASALT_INSTANTIATE(std::complex<double>)
+BASALT_FOR_EACH_SCALAR(BASALT_INSTANTIATE)
 
 }  // namespace basalt

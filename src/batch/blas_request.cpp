@@ -122,15 +122,10 @@ Scalars BlasRequest::scalars(std::string_view name, const Scalars& given, std::s
   return given;
 }
 
-/// Operands may lie in each other's padding, so only a common first entry proves that they overlap. An output
-/// that is its own input is harmless in a copy alone.
+/// An output that is its own input is harmless in a copy alone.
 void BlasRequest::check_apart_from_inputs(std::string_view name, const Members& output) const {
-  const Routine routine = call_.problem.routine;
   for (const NamedMembers& input : inputs_) {
-    if (input.name.empty() || routine == Routine::Copy) return;
-    if (input.members.base() == output.base() && input.members.offset() == output.offset()) {
-      refuse(to_string(routine), name, output.base(), fmt::format("differ from the input {}", input.name));
-    }
+    if (call_.problem.routine != Routine::Copy) check_.differs(name, output, input.name, input.members);
   }
 }
 

@@ -76,6 +76,10 @@ void Check::refuse_bound(std::string_view argument, Index value, std::string_vie
   refuse(to_string(routine_), argument, value, fmt::format("{} {} = {}", relation, meaning, bound));
 }
 
+void Check::refuse_overlap(std::string_view argument, const Members& output, std::string_view other) const {
+  refuse(to_string(routine_), argument, output.base(), fmt::format("differ from {}", other));
+}
+
 void Check::arrays(const ArrayNames& names, const Arrays& arrays, std::string_view rows_meaning,
                    Access access) const {
   equal(names.count, arrays.count, count_, "the count");

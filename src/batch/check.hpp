@@ -129,6 +129,17 @@ class Check {
   void aligned(std::string_view argument, const void* address, std::size_t alignment) const;
   /// The host addresses of an output's members, none of them null.
   void apart(std::string_view argument, std::span<const void* const> addresses) const;
+  /// Of two operands that are not empty. They may lie in each other's padding, so only a common first entry
+  /// proves that they overlap.
+  void differs(std::string_view argument, const Members& output, std::string_view other,
+               const Members& input) const {
+    if (begin_alike(output, input)) refuse_overlap(argument, output, other);
+  }
+  [[nodiscard]] bool begin_alike(const Members& a, const Members& b) const {
+    return count_ > 0 && a.base() != nullptr && a.base() == b.base() && a.offset() == b.offset();
+  }
+  [[noreturn]] void refuse_overlap(std::string_view argument, const Members& output,
+                                   std::string_view other) const;
   void info(std::span<Info> info) const;
   void count() const { size("count", count_, std::numeric_limits<Index>::max()); }
 

@@ -17,14 +17,11 @@ void DenseRequest::info(std::span<Info> info) {
 }
 
 bool DenseRequest::begin_alike(const Matrices& a, const Matrices& b) const {
-  const Members& of_a = a.operand.members;
-  const Members& of_b = b.operand.members;
-  return call_.problem.count > 0 && of_a.base() != nullptr && of_a.base() == of_b.base() &&
-         of_a.offset() == of_b.offset();
+  return check_.begin_alike(a.operand.members, b.operand.members);
 }
 
 void DenseRequest::refuse_overlap(std::string_view name, const Matrices& output) const {
-  refuse(to_string(call_.problem.routine), name, output.operand.members.base(), "differ from a");
+  check_.refuse_overlap(name, output.operand.members, "a");
 }
 
 void DenseRequest::run(Routine routine, const Matrices& a, const Matrices& b, Index reflectors) const {

@@ -63,6 +63,21 @@ void check_addresses(const Check& check, const VariedCall& call, std::span<const
   check_operand(pivot_names, call.pivots, sizeof(Pivot), factors, std::bind_front(pivot_extent, call));
   check_operand(b_names, call.b.members, bytes, !is_product, std::mem_fn(&MemberShape::b));
   check_operand(c_names, call.c.members, bytes, true, std::mem_fn(&MemberShape::c));
+  for (const Group& group : groups) {
+    for (const Index member : group.members) {
+      const auto own = [&](const VariedOperand& operand, const Extent& extent) {
+        return Members(single(extent.is_empty()
+                                  ? nullptr
+                                  : static_cast<std::byte*>(address_of(operand.members, member, bytes))));
+      };
+      const Members a = own(call.a, group.shape.a);
+      const Members b = own(call.b, group.shape.b);
+      const Members c = own(call.c, group.shape.c);
+      check.differs("c", c, "a", a);
+      check.differs("c", c, "b", b);
+      if (!is_product) check.differs("b", b, "a", a);
+    }
+  }
 }
 
 /// A group's members as a batch of pointers.
@@ -177,7 +192,7 @@ void run_grouped(const Queue& queue, const Check& check, const VariedCall& call)
     for (const Group& group : groups) run(queue, group);
     return;
   }
-  const Queue alone = Queue::cpu(1);
+  const Queue alone = queue.forced() == nullptr ? Queue::cpu(1) : Queue::cpu(1).forcing(*queue.forced());
   std::exception_ptr thrown;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (const Group& group : groups) {

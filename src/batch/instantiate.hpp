@@ -2,6 +2,9 @@
 
 #include <complex>
 
+#define BASALT_FOR_EACH_SCALAR(MACRO) \
+  MACRO(float) MACRO(double) MACRO(std::complex<float>) MACRO(std::complex<double>)
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define BASALT_INSTANTIATE_ROUTINE(routine)                                     \
   template decltype(routine<float>) routine<float>;                             \

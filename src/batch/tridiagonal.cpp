@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "batch/check.hpp"
+#include "batch/instantiate.hpp"
 
 namespace basalt {
 namespace {
@@ -28,6 +29,9 @@ void run_gtsv(const Queue& queue, const TridiagonalBatch<const T>& a, const View
   check.vector(diagonal_names, a.diagonal, Access::Read);
   check.vector(upper_names, a.upper, Access::Read);
   check.right_hand_sides(b, n);
+  for (const auto& [name, vector] : {std::pair{"dl", a.lower}, {"d", a.diagonal}, {"du", a.upper}}) {
+    if (nrhs > 0) check.differs("b", operand_of(b).members, name, operand_of(vector).members);
+  }
   check.info(info);
   check.count();
 
@@ -61,9 +65,6 @@ void gtsv(const Queue& queue, const Input<TridiagonalBatch, T>& a, const VectorB
   template void gtsv(const Queue&, const Input<TridiagonalBatch, T>&, const MatrixBatch<T>&, \
                      std::span<Info>);                                                       \
   template void gtsv(const Queue&, const Input<TridiagonalBatch, T>&, const VectorBatch<T>&, std::span<Info>);
-BASALT_INSTANTIATE(float)
-BASALT_INSTANTIATE(double)
-BASALT_INSTANTIATE(std::complex<float>)
-BASALT_INSTANTIATE(std::complex<double>)
+BASALT_FOR_EACH_SCALAR(BASALT_INSTANTIATE)
 
 }  // namespace basalt

@@ -41,10 +41,14 @@ void Workspace::share_out(const Demand& demand, const ShareWork& work) {
 std::byte* Workspace::reserve(std::size_t bytes) {
   if (bytes > bytes_) {
     // Growing by half or more keeps all that was outgrown within twice the latest block.
-    const std::size_t grown = std::max(bytes, bytes_ + bytes_ / 2);
+    std::size_t grown = std::max(bytes, bytes_ + bytes_ / 2);
     blocks_.reserve(blocks_.size() + 1);
     void* block = backend_.allocate(grown);
-    if (block == nullptr) refuse_workspace(grown);
+    if (block == nullptr && grown > bytes) {
+      grown = bytes;
+      block = backend_.allocate(grown);
+    }
+    if (block == nullptr) refuse_workspace(bytes);
     blocks_.push_back(block);
     bytes_ = grown;
   }

@@ -1,6 +1,7 @@
 #include <basalt/queue.hpp>
 
 #include <omp.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <cstring>
@@ -21,6 +22,15 @@
 
 namespace basalt {
 namespace {
+
+/// GCC's OpenMP hangs in the child of a process that has used it.
+bool is_forked = false;
+[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+
+int usable_threads(int wanted) {
+  if (is_forked) return 1;
+  return wanted == 0 ? omp_get_max_threads() : wanted;
+}
 
 class CpuBackend final : public Backend {
  public:
@@ -87,7 +97,7 @@ class CpuBackend final : public Backend {
  private:
   static constexpr std::align_val_t alignment{64};
 
-  [[nodiscard]] int threads() const { return threads_ == 0 ? omp_get_max_threads() : threads_; }
+  [[nodiscard]] int threads() const { return usable_threads(threads_); }
 
   int threads_;
   const cpu::InstructionSet& instructions_;
@@ -98,7 +108,7 @@ class CpuBackend final : public Backend {
 Queue Queue::cpu(int threads) {
   if (threads < 0) refuse("Queue::cpu", "threads", threads, "not be negative");
   return tuning::tuned_queue(std::make_shared<CpuBackend>(threads, cpu::choose_instruction_set()),
-                             DeviceKind::Cpu, threads == 0 ? omp_get_max_threads() : threads);
+                             DeviceKind::Cpu, usable_threads(threads));
 }
 
 }  // namespace basalt

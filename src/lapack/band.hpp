@@ -27,10 +27,11 @@ Info gbtrs(Op trans, Index n, Index kl, Index ku, Index nrhs, const T* ab, Index
                                    {5, nrhs >= 0},
                                    {7, ldab >= band_rows(kl, ku)},
                                    {10, holds_rows(ldb, n)}});
-  if (info == 0)
-    basalt::gbtrs<T>(queue(), trans, {single(ab), n, n, kl, ku, ldab}, vector(ipiv, n),
-                     matrix(b, n, nrhs, ldb));
-  return info;
+  if (info != 0) return info;
+  Info outcome = 0;
+  basalt::gbtrs<T>(queue(), trans, {single(ab), n, n, kl, ku, ldab}, vector(ipiv, n), matrix(b, n, nrhs, ldb),
+                   {&outcome, 1});
+  return outcome == bad_pivots ? -8 : 0;
 }
 
 template <class T>

@@ -44,6 +44,7 @@ constexpr auto misuses = std::to_array<Misuse>({
     {all, "pivots.count", "pivots.count = 2", [](BandArguments& x) { x.pivots.count = 2; }},
     {factors, "stride_ipiv", "stride_ipiv = 4", [](BandArguments& x) { x.pivots.stride = 4; }},
     {solves, "b", "b = null", [](BandArguments& x) { x.b.base = nullptr; }},
+    {solves, "b", "differ from ab", [](BandArguments& x) { x.b.base = x.ab.base; }},
     {solves, "b.rows", "b.rows = 6", [](BandArguments& x) { x.b_rows = 6; }},
     {solves, "b.count", "b.count = 4", [](BandArguments& x) { x.b.count = 4; }},
     {solves, "ldb", "ldb = 4", [](BandArguments& x) { x.b.ld = 4; }},

@@ -45,6 +45,7 @@ TEST_F(Tiled, WritesProfilesButNotOverItsInputs) {
                                     {"table.txt", "\npotrf "}})
     EXPECT_TRUE(read_file(path).contains(words)) << path;
   expect_failure("basalt solve a.mtx --tiled --graph ./a.mtx", "would overwrite the matrix");
+  expect_failure("basalt solve a.mtx --tiled -o f --graph ./f", "two outputs would share");
 }
 
 TEST_F(Tiled, TheTunerWritesARuleThatQueuesFollow) {

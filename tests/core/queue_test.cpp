@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -23,6 +26,28 @@ TEST_P(CpuQueue, DescribesItsDevice) {
 
 TEST_P(CpuQueue, RefusesNegativeThreads) {
   EXPECT_EQ(error_from([] { Queue::cpu(-1); }).argument(), "threads");
+}
+
+TEST_P(CpuQueue, WorksInAForkedChild) {
+  if (precision() != Precision::D) GTEST_SKIP() << "one precision is enough";
+  const Queue team = Queue::cpu(2);
+  const auto copies = [&] {
+    constexpr Index count = 1000;
+    const std::vector<double> from(100 * count, 7);
+    std::vector<double> to(from.size());
+    copy<double>(team, VectorBatch<const double>::packed(from.data(), 100, count),
+                 VectorBatch<double>::packed(to.data(), 100, count));
+    return from == to;
+  };
+  ASSERT_TRUE(copies());
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    _exit(copies() ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 TEST_P(Variants, TheTableChoosesOneThatIsListed) {

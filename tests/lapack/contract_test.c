@@ -10,6 +10,8 @@ void dgetrs_(const char*, const int*, const int*, const double*, const int*, con
              int*);
 void dsyr2k_(const char*, const char*, const int*, const int*, const double*, const double*, const int*,
              const double*, const int*, const double*, double*, const int*);
+void dgbtrs_(const char*, const int*, const int*, const int*, const int*, const double*, const int*,
+             const int*, double*, const int*, int*);
 void dgtsv_(const int*, const int*, double*, double*, double*, double*, const int*, int*);
 void dpotrs_(const char*, const int*, const int*, const double*, const int*, double*, const int*, int*);
 void dpbtrs_(const char*, const int*, const int*, const int*, const double*, const int*, double*, const int*,
@@ -70,6 +72,14 @@ static void test_gtsv_keeps_lapacks_order() {
   EXPECT(info == 0 && is_near(b, 1, 0));
 }
 
+static void test_impossible_band_pivots_are_named() {
+  const int zero = 0;
+  int info = 0;
+  dgbtrs_("N", &two, &zero, &zero, &one, (double[]){1, 2}, &one, (int[]){2, 2}, (double[]){1, 2}, &two,
+          &info);
+  EXPECT(info == -8);
+}
+
 static void test_swaps_may_go_backwards() {
   double b[] = {1, 2};
   int info = -1;
@@ -95,6 +105,7 @@ static void test_long_rank_two_updates() {
 
 int main() {
   test_gtsv_keeps_lapacks_order();
+  test_impossible_band_pivots_are_named();
   test_swaps_may_go_backwards();
   test_long_rank_two_updates();
   test_failures_leave_b_alone();

@@ -163,6 +163,31 @@ TEST_P(Gtsv, IndefiniteToeplitzMatricesStayAccurate) {
     check({Tridiagonal(n, 1, rounded(precision(), diagonal), 1)}, {.count = 1, .roundings = 30});
 }
 
+BASALT_SUITE(GtsvOnTheHost, BackendTest, "cpu");
+
+// The inverse of the second member is beyond the range of doubles, but its solution is a unit vector.
+TEST_P(GtsvOnTheHost, PivotsThatUnderflowOnlyInPartsDoNoHarm) {
+  if (precision() != Precision::D) GTEST_SKIP() << "one precision is enough";
+  using Vectors = VectorBatch<double>;
+  constexpr Index n = 40'000;
+  constexpr Index count = 3;
+  std::vector<double> lower(n * count, 0);
+  std::vector<double> diagonal(n * count, 1);
+  std::vector<double> upper(n * count, -0.5);
+  std::fill_n(upper.begin() + n, n, -1.05);
+  std::vector<double> units(n * count);
+  for (Index member = 0; member < count; ++member) units[member * n] = 1;
+  for_each_variant({Routine::Gtsv, precision(), Op::NoTrans, n, n, 1, 1, 1, count}, "", [&](const Queue& on) {
+    std::vector<double> x = units;
+    std::vector<Info> info(count, -1);
+    gtsv(on,
+         {Vectors{strided(lower.data(), n, count), n - 1}, Vectors::packed(diagonal.data(), n, count),
+          Vectors{strided(upper.data(), n, count), n - 1}},
+         Vectors::packed(x.data(), n, count), info);
+    require(x == units && info == std::vector<Info>(count), "info = {}, or a solution is wrong", info[1]);
+  });
+}
+
 TEST_P(Gtsv, SingularMembersHaveLapacksInfoAndSpareTheOthers) {
   for (const Index n : {6, 40, 530}) {
     const Index at = random().integer(1, n - 2);

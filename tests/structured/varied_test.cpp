@@ -237,5 +237,28 @@ TEST_P(VariedOnTheHost, NullAndRepeatedPointersAreRefusedBeforeAnyWrite) {
   }
 }
 
+TEST_P(VariedOnTheHost, AProductOverItsOwnFactorIsRefused) {
+  std::array<double, 8> a{1, 2, 3, 4, 5, 6, 7, 8};
+  const std::array<double, 8> b = a;
+  std::array<Info, 2> info{};
+  const auto call = [&] {
+    varied::gemm<double>(queue(), Op::NoTrans, Op::NoTrans, 1, {strided(a.data(), 4, 2), 2, 2, 2},
+                         {strided(b.data(), 4, 2), 2, 2, 2}, 0, {strided(a.data(), 4, 2), 2, 2, 2}, info);
+  };
+  EXPECT_EQ(error_from(call).argument(), "c");
+  EXPECT_EQ(a, b);
+}
+
+BASALT_SUITE(VariedOnADevice, BackendTest, "emulated");
+
+TEST_P(VariedOnADevice, OutputsWithoutAStrideAreRefused) {
+  Buffer<double> a(queue(), std::vector{4.0});
+  Buffer<Info> info(queue(), 2);
+  const auto call = [&] {
+    varied::potrf<double>(queue(), Uplo::Lower, {strided(a.data(), 0, 2), 1, 1, 1}, info);
+  };
+  EXPECT_EQ(error_from(call).argument(), "stride_a");
+}
+
 }  // namespace
 }  // namespace basalt::test

@@ -96,7 +96,7 @@ void Composer::gemm(double alpha, const Matrices& a, const Matrices& b, double b
 
 bool Composer::outgrows_cache(const Matrices& triangle) const {
   constexpr Index most_rows = 192;
-  return share_.backend->family() < DeviceFamily::Gpu && triangle.rows > most_rows;
+  return is_on_host() && triangle.rows > most_rows;
 }
 
 void Composer::trsm(Uplo uplo, Diag diag, const Matrices& a, const Matrices& b) const {

@@ -30,6 +30,8 @@ class Composer {
     return call.problem.m == whole_.m && call.problem.n == whole_.n;
   }
 
+  [[nodiscard]] bool is_on_host() const { return share_.backend->family() < DeviceFamily::Gpu; }
+
   /// C = alpha A B + beta C. Neither factor is conjugated without being transposed against C.
   void gemm(double alpha, const Matrices& a, const Matrices& b, double beta, const Matrices& c) const;
   /// Whether solves with a triangle are best cut into parts. GPUs' kernels do that themselves.

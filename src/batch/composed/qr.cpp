@@ -58,7 +58,7 @@ void factor(const Composer& composer, DenseCall call, Index block) {
 
 /// A panel leaves the columns of the identity before its own as they are.
 void form_q(Composer composer, const DenseCall& call) {
-  constexpr Index block = 128;
+  const Index block = composer.is_on_host() ? std::clamp<Index>(call.problem.k / 64 * 16, 16, 128) : 128;
   const Matrices q = Matrices::a_of(call);
   const Matrices given = q.first(q.rows, call.problem.k);
   const Matrices v = composer.take_like(given);
