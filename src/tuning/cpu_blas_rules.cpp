@@ -15,7 +15,7 @@ constexpr Routines moves{Routine::Copy, Routine::Transpose};
 // clang-format off
 constexpr std::array rules{
     Rule{.variant = {.kernel = "tiny"}},
-    Rule{.routines = {Routine::Geru, Routine::Gerc}, .m = from(17), .variant = {.kernel = "sweeps"}},
+    Rule{.routines = {Routine::Geru, Routine::Gerc}, .variant = {.kernel = "sweeps"}},
     Rule{.routines = {Routine::Gemv}, .m = from(65), .variant = {.kernel = "sweeps"}},
     Rule{.n = up_to(1), .variant = dots},
     Rule{.m = up_to(1), .k = from(8), .variant = dots},
