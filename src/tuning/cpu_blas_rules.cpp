@@ -17,6 +17,7 @@ constexpr std::array rules{
     Rule{.variant = {.kernel = "tiny"}},
     Rule{.routines = {Routine::Geru, Routine::Gerc}, .variant = {.kernel = "sweeps"}},
     Rule{.routines = {Routine::Gemv}, .m = from(65), .variant = {.kernel = "sweeps"}},
+    Rule{.routines = {Routine::Gemv}, .m = from(25), .count = up_to(64), .variant = {.kernel = "sweeps"}},
     Rule{.n = up_to(1), .variant = dots},
     Rule{.m = up_to(1), .k = from(8), .variant = dots},
     Rule{.n = up_to(4), .k = from(32), .variant = dots},

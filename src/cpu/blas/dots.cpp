@@ -73,11 +73,10 @@ BASALT_INLINE void multiply_rows(const OperandView<T>& a, Index rows, const Oper
          [&](int j) BASALT_INLINE_LAMBDA { store_totals(sums[j], as_reals(products + j * products_ld)); });
 }
 
-/// Some pages on, in whole passes, unless the call is so small that its matrices may well be in a cache.
+/// Some pages on, in whole passes.
 template <class T>
 Lead lead_for(const Problem& problem, Index row_step, int height) {
-  const Index entries = std::max(problem.m, problem.n) * problem.k;
-  if (static_cast<double>(problem.count) * static_cast<double>(entries) * sizeof(T) < 1e6) return {};
+  if (may_be_cached<T>(problem)) return {};
   return {divide_up<Index>(lead_entries<T>, height * problem.k) * height * row_step,
           form_one_stream<T>(problem.k, row_step)};
 }

@@ -2,6 +2,8 @@
 // memory serve one stream.
 #pragma once
 
+#include <basalt/variants.hpp>
+
 #include "cpu/simd/interleaved.hpp"
 #include "cpu/simd/prefetch.hpp"
 
@@ -11,6 +13,13 @@ inline namespace BASALT_TARGET {
 /// How far ahead runs are fetched.
 template <class T>
 inline constexpr Index lead_entries = 8192 / sizeof(T);
+
+/// Whether a product with few vectors is so small that its matrices may well be in a cache.
+template <class T>
+bool may_be_cached(const Problem& problem) {
+  const Index entries = std::max(problem.m, problem.n) * problem.k;
+  return static_cast<double>(problem.count) * static_cast<double>(entries) * sizeof(T) < 2e6;
+}
 
 template <class T>
 BASALT_INLINE bool form_one_stream(Index run_length, Index run_step) {

@@ -17,21 +17,35 @@ constexpr Index chunk_rows = (Index{16} << 10) / sizeof(T);
 
 /// Adds the products of A's first columns with x's first entries.
 template <class T, int Columns>
-BASALT_INLINE void add_columns(const OperandView<T> a, const OperandView<T> x, Index rows, T* sums) {
+BASALT_INLINE void add_columns(const OperandView<T> a, const OperandView<T> x, Index rows, bool is_cached,
+                               T* sums) {
   T factors[Columns];
   BASALT_UNROLL
   for (int j = 0; j < Columns; ++j) factors[j] = x.stored(j, 0);
+  const auto sweep = [&](const auto& fetch) BASALT_INLINE_LAMBDA {
+    for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
+      fetch(i);
+      // Two sums halve the chain of additions. Complex ones are of the factors' real and imaginary parts.
+      Entries<T> first = load_entries(sums + i);
+      Entries<T> second(0);
+      BASALT_UNROLL
+      for (int j = 0; j < Columns; ++j) {
+        const Entries<T> entries = load_entries(a.origin + j * a.column_step + i, range);
+        if (is_complex<T> || j % 2 == 0) first = first + entries * Entries<T>(real(factors[j]));
+        if (is_complex<T> || j % 2 == 1)
+          second = second + entries * Entries<T>(is_complex<T> ? imaginary(factors[j]) : real(factors[j]));
+      }
+      if constexpr (is_complex<T>) second = swap_parts(second) * alternating<LaneOf<T>>(-1, 1);
+      store_entries(first + second, sums + i);
+    });
+  };
+  if (is_cached) return sweep([](Index /*i*/) {});
   const bool is_one_stream = form_one_stream<T>(rows, a.column_step);
-  for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
-    if (is_one_stream) fetch_as_one_stream<Columns>(a.origin, i);
-    Entries<T> sum = load_entries(sums + i);
-    BASALT_UNROLL
-    for (int j = 0; j < Columns; ++j) {
-      const T* from = a.origin + j * a.column_step + i;
-      if (!is_one_stream) prefetch_line(from + Columns * a.column_step);
-      sum = plus_product(sum, factors[j], load_entries(from, range));
-    }
-    store_entries(sum, sums + i);
+  sweep([&](Index i) BASALT_INLINE_LAMBDA {
+    if (is_one_stream) return fetch_as_one_stream<Columns>(a.origin, i);
+    if (i * sizeof(T) % cache_line != 0) return;
+    repeat(Fixed<Columns>(),
+           [&](int j) BASALT_INLINE_LAMBDA { prefetch_line(a.origin + (Columns + j) * a.column_step + i); });
   });
 }
 
@@ -44,11 +58,13 @@ void multiply(const BlasCall& call, Index member, Index top, Index bottom, T* su
     const OperandView<T> a(call.a, member);
     const OperandView<T> x(call.b, member);
     for (Index i = 0; i < rows; i += entries_per_pack<T>) store_entries(Entries<T>(0), sums + i);
+    const bool is_cached = may_be_cached<T>(call.problem);
     Index j = 0;
     for (; j + at_once <= call.problem.k; j += at_once)
-      add_columns<T, at_once>(a.from(top, j), x.from(j, 0), rows, sums);
-    for (; j + 2 <= call.problem.k; j += 2) add_columns<T, 2>(a.from(top, j), x.from(j, 0), rows, sums);
-    if (j < call.problem.k) add_columns<T, 1>(a.from(top, j), x.from(j, 0), rows, sums);
+      add_columns<T, at_once>(a.from(top, j), x.from(j, 0), rows, is_cached, sums);
+    for (; j + 2 <= call.problem.k; j += 2)
+      add_columns<T, 2>(a.from(top, j), x.from(j, 0), rows, is_cached, sums);
+    if (j < call.problem.k) add_columns<T, 1>(a.from(top, j), x.from(j, 0), rows, is_cached, sums);
     scale_packs(alpha, sums, rows);
   }
   update_block<T>(call.problem, {call.c, member}, {top, bottom, 0, 1}, is_zero(alpha) ? nullptr : sums, 0,
