@@ -4,6 +4,7 @@
 #include <ranges>
 #include <vector>
 
+#include "lapack/arguments.hpp"
 #include "lapack/route.hpp"
 
 namespace basalt::lapack {

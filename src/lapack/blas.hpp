@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/before_op.hpp"
+#include "lapack/arguments.hpp"
 #include "lapack/route.hpp"
 
 namespace basalt::lapack {

@@ -47,8 +47,7 @@ void print_counts() {
 
 }  // namespace
 
-// A program may call LAPACK from the destructors of its own statics, which run after a thread's queue would
-// end. A CPU queue keeps no state between calls, so all threads share one.
+// A CPU queue keeps no state between calls, so all threads share one. It outlives the program's statics.
 const Queue& queue() {
   return undying([] { return Queue::cpu(); });
 }

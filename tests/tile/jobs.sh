@@ -26,6 +26,7 @@ BASALT_TEST_FUNNELED=1 expect ok 2 'PASSED.* 1 test' 2 "$tests" --gtest_filter='
 expect fails 1 'signal 9' 3 "$tests" --gtest_filter='*ARankDies'
 expect fails '[1-2]' 'did not make the same calls' 2 "$tests" --gtest_filter='*ARankEndsItsRuntimeEarly'
 expect fails '[1-3]' 'did not submit the same tasks' 3 "$tests" --gtest_filter='*ARankLeavesOutATask'
+expect fails '[1-2]' 'did not submit the same tasks' 2 "$tests" --gtest_filter='*BeforeANorm'
 
 # The determinant of this second difference is 13.
 {

@@ -291,5 +291,11 @@ TEST(TileJobs, ARankLeavesOutATask) {
   runtime().wait();
 }
 
+TEST(TileJobs, ARankLeavesOutATaskBeforeANorm) {
+  const Doubles a = (runtime(), with_sample(Doubles(20, 20, {4, 4})));
+  if (runtime().rank() == 0) submit<tile::Add>(1, a(0, 1), 1, a(0, 0));
+  EXPECT_GT(tile::norm(tile::Norm::Max, a).get(), 0);
+}
+
 }  // namespace
 }  // namespace basalt::test

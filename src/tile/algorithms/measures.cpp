@@ -5,6 +5,7 @@
 #include "tile/arguments.hpp"
 #include "tile/cuts.hpp"
 #include "tile/kernels/inner_tasks.hpp"
+#include "tile/runtime/across_ranks.hpp"
 #include "tile/runtime/machine.hpp"
 #include "tile/tiling.hpp"
 
@@ -20,6 +21,8 @@ std::future<double> deliver(const Matrix<double>& value, double factor = 1) {
   std::future<double> future = promise->get_future();
   for (int rank = 0; rank < current_machine().ranks; ++rank)
     submit<Deliver>({.rank = rank}, value, factor, promise);
+  // Otherwise the caller could wait for ever.
+  check_ranks_in_step();
   return future;
 }
 

@@ -30,6 +30,12 @@ void check_on_all_ranks(std::string_view routine, const Matrix<>& matrix, bool i
   Engine::current()->check_matrix(routine, matrix, is_written, more_checks);
 }
 
+void check_ranks_in_step() {
+  const std::shared_ptr<Engine> engine = Engine::current();
+  if (const Distributor* const distributor = engine->distributor())
+    engine->cluster()->check_in_step(Cluster::Purpose::Submit, distributor->digest());
+}
+
 std::optional<int> rank_of(const Matrix<>& view) {
   const std::vector<int> ranks = ranks_of(view.general().block({0, 1}, {0, 1}));
   return ranks.empty() ? std::nullopt : std::optional(ranks.front());

@@ -14,6 +14,9 @@ namespace basalt::tile {
 void check_on_all_ranks(std::string_view routine, const Matrix<>& matrix, bool is_written,
                         const std::function<void()>& more_checks);
 
+/// Ends the job unless all ranks have submitted the same tasks.
+void check_ranks_in_step();
+
 /// Where the view's first tile belongs. A temporary belongs nowhere until it is written.
 std::optional<int> rank_of(const Matrix<>& view);
 /// Where its tiles belong, each rank once, in the order of the tiles.
