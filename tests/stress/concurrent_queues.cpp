@@ -11,9 +11,9 @@
 #include <string_view>
 #include <vector>
 
+namespace basalt::test {
 namespace {
 
-using namespace basalt;
 using Values = std::vector<double>;
 
 constexpr Index count = 11;
@@ -57,9 +57,7 @@ bool keeps_its_own_error(int thread) {
          std::string_view(basalt_last_error()).contains(std::to_string(-1 - thread));
 }
 
-}  // namespace
-
-int main() try {
+void compare_with_serial_runs() {
   constexpr int threads = 6;
   const auto order_of = [](int thread) { return Index{3} << thread; };
   std::latch start(threads);
@@ -76,7 +74,12 @@ int main() try {
     if (concurrent != work(order_of(thread)))
       throw std::runtime_error("a thread's results differ from a serial run's");
   }
-} catch (const std::exception& error) {
+}
+
+}  // namespace
+}  // namespace basalt::test
+
+int main() try { basalt::test::compare_with_serial_runs(); } catch (const std::exception& error) {
   std::puts(error.what());
   return 1;
 }
