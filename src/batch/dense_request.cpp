@@ -20,10 +20,6 @@ bool DenseRequest::begin_alike(const Matrices& a, const Matrices& b) const {
   return check_.begin_alike(a.operand.members, b.operand.members);
 }
 
-void DenseRequest::refuse_overlap(std::string_view name, const Matrices& output) const {
-  check_.refuse_overlap(name, output.operand.members, "a");
-}
-
 void DenseRequest::run(Routine routine, const Matrices& a, const Matrices& b, Index reflectors) const {
   check_.count();
   DenseCall call = recast(call_, routine, a, b);

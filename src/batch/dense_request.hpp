@@ -47,7 +47,7 @@ class DenseRequest {
   [[nodiscard]] Matrices matrix_beside(const Matrices& a, const ArrayNames& names,
                                        const MatrixBatch<T>& view) const {
     const Matrices output = matrix(names, view);
-    if (begin_alike(a, output)) refuse_overlap(names.array, output);
+    check_.differs(names.array, output.operand.members, "a", a.operand.members);
     return output;
   }
 
@@ -89,7 +89,6 @@ class DenseRequest {
     check_.arrays(names, {view.members, size, 1, std::max<Index>(size, 1)}, {}, access_to<T>);
     return size > 0 ? Members(view.members) : Members();
   }
-  [[noreturn]] void refuse_overlap(std::string_view name, const Matrices& output) const;
   void run_empty(const DenseCall& call) const;
 
   const Queue& queue_;

@@ -25,8 +25,6 @@ constexpr std::array rules{
     // First, because here the search of this table is a large part of the call.
     Rule{.n = up_to(12), .nrhs = up_to(2), .count = up_to(2), .variant = scalar},
 
-    Rule{.variant = repacked},
-
     // Enough right-hand sides to fill the lanes.
     Rule{.routines = gbtrs, .nrhs = from(12), .variant = rhs_lanes},
     Rule{.routines = gbtrs, .precisions = "dz", .nrhs = from(8), .variant = rhs_lanes},
@@ -71,7 +69,10 @@ constexpr std::array rules{
     Rule{.kl = up_to(255), .variant = blocked(8)},
     Rule{.kl = up_to(511), .variant = blocked(16)},
     Rule{.variant = blocked(32)},
-    Rule{.variant = {.kernel = "general"}}};
+    Rule{.variant = {.kernel = "general"}},
+
+    // None of the above takes increments.
+    Rule{.variant = repacked}};
 // clang-format on
 
 }  // namespace

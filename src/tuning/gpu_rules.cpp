@@ -33,10 +33,6 @@ constexpr Range many = up_to(8448);
 
 // clang-format off
 constexpr std::array rules{
-    // With increments
-    Rule{.variant = {.kernel = "direct"}},
-    Rule{.variant = repacked},
-
     // Tridiagonal
     Rule{.routines = factor, .kl = up_to(1), .ku = up_to(1), .count = few, .variant = thread(4, 32)},
     Rule{.routines = factor, .n = short_order, .kl = up_to(1), .ku = up_to(1), .count = some, .variant = thread(4, 16)},
@@ -98,6 +94,10 @@ constexpr std::array rules{
     Rule{.routines = gbtrs, .nrhs = from(2), .variant = warp(4)},
     Rule{.routines = gbtrs, .variant = warp(1)},
     Rule{.routines = gbtrs, .variant = in_place(128)},
+
+    // None of the above takes increments.
+    Rule{.variant = {.kernel = "direct"}},
+    Rule{.variant = repacked},
 };
 // clang-format on
 

@@ -15,8 +15,7 @@ namespace {
 TridiagonalCall some_members(TridiagonalCall call, Index first, Index end, std::size_t link_bytes) {
   call.problem.count = end - first;
   for (Operand* operand : {&call.lower, &call.diagonal, &call.upper, &call.b})
-    operand->members = operand->members.from_member(operand->members.base() == nullptr ? 0 : first,
-                                                    bytes_of(call.problem.precision));
+    operand->members = operand->members.from_member(first, bytes_of(call.problem.precision));
   call.info += first;
   call.workspace = static_cast<std::byte*>(call.workspace) + static_cast<std::size_t>(first) * link_bytes;
   return call;
