@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/misuse.hpp"
-#include "cpu/host.hpp"
 #include "tile/runtime/machine.hpp"
 #include "tile/runtime/storage.hpp"
 #include "tile/wrapping.hpp"
@@ -59,15 +58,6 @@ Window Window::part(Range some_rows, Range some_columns) const {
 std::shared_ptr<Storage> detail::own(const Window& whole, Shape tile, Owners owners) {
   check_sizes(whole, tile);
   if (owners) require_sizes(tile, "owners are");
-  const double bytes = static_cast<double>(whole.rows.size * whole.columns.size) *
-                       static_cast<double>(bytes_of(whole.element)) /
-                       (whole.structure == Structure::General ? 1 : 2);
-  static const auto memory = static_cast<double>(cpu::memory_bytes());
-  if (bytes > memory && !has_other_ranks() && !has_more_than_memory()) {
-    throw Error(Error::Kind::OutOfMemory,
-                fmt::format("Matrix: {} x {} entries need {:.3g} GB, but the machine has {:.3g}",
-                            whole.rows.size, whole.columns.size, bytes / 1e9, memory / 1e9));
-  }
   return std::make_shared<Storage>(whole, tile, std::nullopt, std::move(owners));
 }
 

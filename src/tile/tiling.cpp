@@ -160,7 +160,14 @@ void settle_as_one_tile(const Matrix<>& view) {
 
 void settle_alike(const Matrix<>& a, const Matrix<>& b) {
   if (a.empty() || current_machine().ranks == 1) return;
-  const bool a_leads = a.storage()->is_settled();
+  // A part of a matrix says nothing of the tiles that suit all of it.
+  const auto can_follow = [](const Matrix<>& view) {
+    const Window& whole = view.storage()->whole();
+    return !view.storage()->is_settled() &&
+           view.rows() * view.columns() == whole.rows.size * whole.columns.size;
+  };
+  if (!can_follow(a) && !can_follow(b)) return;
+  const bool a_leads = !can_follow(a);
   const Shape tile = (a_leads ? a : b).tile_shape();
   const Matrix<>& other = a_leads ? b : a;
   const auto held = Engine::lock();

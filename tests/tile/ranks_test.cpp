@@ -215,6 +215,26 @@ TEST_F(TileRanks, MisuseIsRefusedByName) {
   EXPECT_TRUE(is_refused("MPI_COMM_NULL", [] { tile::over(MPI_COMM_NULL); }));
 }
 
+TEST_F(TileRanks, CopyingAPartLeavesTheTilesToTheWhole) {
+  const Doubles a(600, 600);
+  tile::copy(with_sample(Doubles(600, 1)), a.in_columns({0, 1}));
+  EXPECT_GE(a.tile_shape().columns, 128);
+}
+
+TEST_F(TileRanks, FactorsFromOtherRanksAreRefused) {
+  if (ranks() == 1) GTEST_SKIP() << "needs other ranks";
+  stop_runtime();
+  std::vector<double> entries{3, 4, 1, 2};
+  const Doubles a = Doubles::wrap(entries.data(), 2, 2, 2);
+  const tile::Factors factors = [&] {
+    const tile::Runtime alone;
+    return tile::geqrf(a);
+  }();
+  runtime();
+  EXPECT_TRUE(is_refused("tiles of rank",
+                         [&] { tile::unmqr(Side::Left, Op::NoTrans, factors, with_sample(Doubles(2, 2))); }));
+}
+
 TEST_F(TileRanks, ADiskIsRefusedOnAll) {
   stop_runtime();
   tile::RuntimeOptions options = runtime_options();

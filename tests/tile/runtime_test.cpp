@@ -183,7 +183,7 @@ TEST_F(TileRuntime, MisuseIsRefusedByName) {
   EXPECT_TRUE(is_refused("triangle", [&] { std::ignore = a.hermitian(Uplo::Lower)(0, 1); }));
   EXPECT_TRUE(is_refused("one tile", [&] { submit<Number2d>(a, 1); }));
   EXPECT_TRUE(is_refused("of an LQ", [&] { tile::unmlq(Side::Left, Op::NoTrans, tile::geqrf(a), b); }));
-  EXPECT_TRUE(is_refused("GB", [] { Doubles(1 << 30, 1 << 30); }));
+  EXPECT_TRUE(is_refused("GB", [] { tile::set(0, 0, Doubles(1 << 30, 1 << 30)); }));
   EXPECT_TRUE(is_refused("empty", [&] { submit<SumCorners>(a.from(6, 0), b(0, 0)); }));
   EXPECT_TRUE(is_refused("be real", [&] {
     submit<tile::Gemm>(Number(0, 1), a(0, 0), a(0, 1), 0, b(0, 0));

@@ -144,7 +144,8 @@ void submit_bodies(Body<Parameters...> cpu, Body<Parameters...> cuda, TaskOption
 
 }  // namespace detail
 
-/// Returns at once. The task runs after the earlier ones that write its tiles, or read those that it writes.
+/// The task runs after the earlier ones that write its tiles, or read those that it writes. This waits only
+/// while too much is pending, and for the other ranks at a matrix's first use.
 template <class Task, class... Arguments>
 void submit(TaskOptions options, Arguments&&... arguments) {
   const auto with = [&](auto cpu, auto cuda) {

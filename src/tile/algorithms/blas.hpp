@@ -15,9 +15,8 @@ struct Urgency {
   /// Where its tasks run, if not with their outputs.
   std::optional<int> rank{};
 
-  [[nodiscard]] TaskOptions of(bool is_first, Index delay = 0) const {
-    return {
-        .priority = static_cast<int>(priority - delay), .is_critical = is_critical && is_first, .rank = rank};
+  [[nodiscard]] TaskOptions of(bool is_first) const {
+    return {.priority = static_cast<int>(priority), .is_critical = is_critical && is_first, .rank = rank};
   }
 };
 

@@ -46,9 +46,16 @@ void set_tiles(const Urgency& urgency, Number off_diagonal, Number diagonal, con
 }
 
 void add_tiles(const Urgency& urgency, Number alpha, const Matrix<>& a, Number beta, const Matrix<>& b) {
+  Index dropped = 0;
   for_each_block(alpha == 0.0 ? b : a, b, false, [&](Range rows, Range columns) {
-    if (rows.first == 0 && columns.first > 0 && alpha != 0.0 && columns_of(a).is_before(columns.first))
-      drop_copies(a);
+    if (columns.first > dropped && alpha != 0.0 && columns_of(a).is_before(columns.first)) {
+      const Range done{dropped, columns.first - dropped};
+      dropped = columns.first;
+      drop_copies(a.general().in_columns(done));
+      // Mirror images were read too.
+      if (a.structure() == Structure::Symmetric || a.structure() == Structure::Hermitian)
+        drop_copies(a.general().in_rows(done));
+    }
     if (!is_stored(b, rows, columns)) return;
     const TaskOptions options = urgency.of(rows.first + columns.first == 0);
     if (const auto term = alpha == 0.0 ? std::nullopt : counted_block(a, rows, columns)) {

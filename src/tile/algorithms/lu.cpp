@@ -26,7 +26,8 @@ class RowSwaps {
       submit<MoveRows>(options, moves_, is_backward, rows);
       return;
     }
-    // Only the top rows travel, to each rank in turn. The first two ranks can see what they held before.
+    // Only the top rows travel, to each other rank and back. The first two ranks can see what they held
+    // before.
     const Matrix<> top = rows.in_rows({0, count_});
     TaskOptions placed = options;
     const std::array formers{temporary(top, count_, top.columns()), temporary(top, count_, top.columns())};
@@ -96,7 +97,10 @@ class Factorisation {
   /// One core would be too slow for a whole panel, so it takes strips, and the others share the updates.
   void factor_panel(const Urgency& urgency, Range k) const {
     const Matrix<> panel = a_.block({k.first, a_.rows() - k.first}, k);
-    Index strip = panel.tile_rows() > 1 && current_machine().width() > 2 ? 32 : k.size;
+    const Machine machine = current_machine();
+    // Across ranks, a copy of the whole panel would also weigh on each rank's smaller share.
+    const bool is_shared = machine.width() > 2 || (machine.ranks > 1 && machine.gpus == 0);
+    Index strip = panel.tile_rows() > 1 && is_shared ? 32 : k.size;
     if (is_long_to_copy(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
     if (k.size <= strip) {
       submit<Getrf>(urgency.of(true), panel, pivots_.in_rows(k), k.first);

@@ -19,8 +19,9 @@ void reflect(const Viewed& v, const Viewed& t, const Viewed& c, const Make& make
   const bool has_rest = v.rows() > count;
   const Viewed projection = make(count, c.columns());
   const Viewed weights = make(count, c.columns());
-  if (has_rest) multiply(1, v.from(count, 0).adjoint(), c.from(count, 0), 0, projection);
-  multiply(1, top_of(v).adjoint(), c_top, has_rest ? 1 : 0, projection);
+  // Across ranks, the first product puts the projection with the top of C, which then need not travel.
+  multiply(1, top_of(v).adjoint(), c_top, 0, projection);
+  if (has_rest) multiply(1, v.from(count, 0).adjoint(), c.from(count, 0), 1, projection);
   multiply(1, t, projection, 0, weights);
   if (has_rest) multiply(-1, v.from(count, 0), weights, 1, c.from(count, 0));
   multiply(-1, top_of(v), weights, 1, c_top);

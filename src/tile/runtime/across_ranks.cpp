@@ -55,10 +55,18 @@ std::vector<int> ranks_of(const Matrix<>& view) {
 
 void on_one_rank(const Matrix<>& view, int priority, const std::function<void()>& submit_tasks) {
   with_tiles(view, [](Distributor& distributor, std::span<const Piece> pieces) { distributor.lend(pieces); });
-  submit_tasks();
-  with_tiles(view, [&](Distributor& distributor, std::span<const Piece> pieces) {
-    distributor.give_back(pieces, priority);
-  });
+  const auto give_back = [&] {
+    with_tiles(view, [&](Distributor& distributor, std::span<const Piece> pieces) {
+      distributor.give_back(pieces, priority);
+    });
+  };
+  try {
+    submit_tasks();
+  } catch (...) {
+    give_back();
+    throw;
+  }
+  give_back();
 }
 
 void drop_copies(const Matrix<>& view) {

@@ -68,7 +68,11 @@ void Engine::hold(Bout& bout, const detail::Submission& submission) {
   Distributor* const ranks = distributor();
   for (const detail::Operand& operand : submission.operands) {
     const std::shared_ptr<Storage>& storage = operand.matrix.storage();
-    if (storage->is_temporary()) continue;
+    if (storage->is_temporary()) {
+      // QR's factors can outlive the runtime that made them.
+      storage->join(rank(), machine().ranks);
+      continue;
+    }
     const bool writes = operand.access != Access::Read;
     const auto found = std::ranges::find(bout.arrays(), storage, &Bout::Held::storage);
     const bool is_held = found != bout.arrays().end();

@@ -10,6 +10,7 @@ namespace {
 Whereabouts& whereabouts_of(const Piece& piece) { return piece.storage->whereabouts(piece.tile); }
 
 /// The owner of the largest output. One that has no owner goes to the input instead, if that is much larger.
+/// Of equals the last counts, since a left factor tends to be shared by many tasks.
 int executor_for(std::span<const Piece> pieces) {
   constexpr Index much = 8;
   int executor = 0;
@@ -21,7 +22,7 @@ int executor_for(std::span<const Piece> pieces) {
     const Index weight = piece.access == Access::Read ? bytes
                          : is_tied                    ? (Index{1} << 40) + bytes
                                                       : much * bytes;
-    if (tile.host() != no_rank && weight > most_weight)
+    if (tile.host() != no_rank && weight >= most_weight)
       std::tie(executor, most_weight) = std::pair(tile.host(), weight);
   }
   return executor;

@@ -106,11 +106,6 @@ bool has_other_ranks() {
   return engine && engine->cluster() != nullptr;
 }
 
-bool has_more_than_memory() {
-  const std::shared_ptr<Engine> engine = Engine::find();
-  return engine && (engine->has_disk() || platform::is_simulated());
-}
-
 Engine::Engine(const RuntimeOptions& options)
     : cluster_(options.network && options.network->size() > 1 ? std::make_unique<Cluster>(options.network)
                                                               : nullptr),
@@ -129,10 +124,8 @@ void Engine::survey_workers(const RuntimeOptions& options) {
   for (int number = 0; std::cmp_less(number, starpu_worker_get_count()); ++number) {
     const StarpuWorker& worker = workers_.emplace_back(number);
     if (worker.kind() != DeviceKind::Cuda || !worker.is_usable() || worker.lane() == Lane::Bulk) continue;
-    // Each of a GPU's four workers holds the tiles of two tasks.
-    constexpr std::size_t tasks_in_flight = 10;
     const std::size_t bytes =
-        starpu_memory_get_total(starpu_worker_get_memory_node(number)) / tasks_in_flight;
+        starpu_memory_get_total(starpu_worker_get_memory_node(number)) / Machine::tasks_on_a_gpu;
     machine_.gpu_task_bytes = ++machine_.gpus == 1 ? bytes : std::min(bytes, machine_.gpu_task_bytes);
     gpu_speed_ = gpu::speed_of(worker.device());
   }

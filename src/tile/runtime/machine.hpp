@@ -7,6 +7,10 @@ namespace basalt::tile {
 
 /// What the workers of a rank amount to, for choosing tiles and trees. All ranks see the least that any has.
 struct Machine {
+  static constexpr int streams_a_gpu = 4;
+  /// The worker of each stream holds the tiles of two tasks, and two more is a margin.
+  static constexpr std::size_t tasks_on_a_gpu = 2 * streams_a_gpu + 2;
+
   int cpu_workers = 1;
   int gpus = 0;
   /// The most that one task may bring to a GPU, so that all tasks in flight there fit together.
@@ -21,9 +25,7 @@ struct Machine {
 
 /// Throws if there is no Runtime.
 Machine current_machine();
-/// These are false without a Runtime.
+/// False without a Runtime.
 bool has_other_ranks();
-/// A disk, or a simulation, which needs none.
-bool has_more_than_memory();
 
 }  // namespace basalt::tile

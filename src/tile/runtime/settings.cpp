@@ -15,6 +15,7 @@
 
 #include "core/misuse.hpp"
 #include "tile/runtime/gpu.hpp"
+#include "tile/runtime/machine.hpp"
 #include "tile/runtime/platform.hpp"
 
 namespace basalt::tile {
@@ -25,7 +26,6 @@ constexpr int most_gpus = STARPU_MAXCUDADEVS;
 #else
 constexpr int most_gpus = 0;
 #endif
-constexpr int streams_a_gpu = 4;
 
 void check(const RuntimeOptions& options, int usable_gpus) {
   const auto check_range = [](std::string_view name, std::optional<int> value, int least, int most) {
@@ -103,7 +103,7 @@ void choose_cores(Settings& settings, const RuntimeOptions& options, int gpus, S
   settings.force("STARPU_NCPU", options.cpu_workers);
   if (sharers.count == 1) return;
   // Each rank would take all the cores, and pin its workers to the same ones.
-  const int share = usable_cores() / sharers.count - streams_a_gpu * gpus;
+  const int share = usable_cores() / sharers.count - Machine::streams_a_gpu * gpus;
   settings.prefer("STARPU_NCPU", std::to_string(std::clamp(share, 1, STARPU_MAXCPUS)));
   settings.prefer("STARPU_WORKERS_NOBIND", "1");
 }
@@ -118,9 +118,12 @@ void choose(Settings& settings, const RuntimeOptions& options, const Allotment& 
   choose_cores(settings, options, gpus, allotment.of_cores);
   settings.force("STARPU_SCHED", options.scheduler);
   settings.force("STARPU_LIMIT_CPU_MEM", options.host_mebibytes);
+  // StarPU 1.4's prefetch may wait for an eviction within the scheduler, where it blocks those who would make
+  // it.
+  if (options.host_mebibytes) settings.force("STARPU_PREFETCH", std::optional(0));
   // One queue by priority suits equal cores best. GPUs need their transfers planned ahead.
   settings.prefer("STARPU_SCHED", uses_gpus ? "dmdas" : "prio");
-  settings.prefer("STARPU_NWORKER_PER_CUDA", std::to_string(streams_a_gpu));
+  settings.prefer("STARPU_NWORKER_PER_CUDA", std::to_string(Machine::streams_a_gpu));
   // A panel's many launches must not hold up the other streams.
   if (std::getenv("STARPU_CUDA_THREAD_PER_DEV") == nullptr)
     settings.prefer("STARPU_CUDA_THREAD_PER_WORKER", "1");

@@ -131,7 +131,7 @@ void Engine::send_ahead(std::span<const Handle> tiles, int priority) {
   for (Handle tile : tiles) {
     bytes_sent_ahead_ += starpu_data_get_size(tile);
     // That is half of the GPU's memory.
-    if (bytes_sent_ahead_ > 5 * machine_.gpu_task_bytes) return;
+    if (bytes_sent_ahead_ > Machine::tasks_on_a_gpu / 2 * machine_.gpu_task_bytes) return;
     starpu_data_prefetch_on_node_prio(tile, starpu_worker_get_memory_node(worker->number()), 1, priority);
   }
 }
