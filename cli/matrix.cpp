@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
+#include <span>
 
 namespace basalt::cli {
 namespace {
 
 using WideNumber = std::complex<Wide>;
 
-template <class Value>
-Wide sum_of_squares(const std::vector<Value>& values) {
+Wide sum_of_squares(const auto& values) {
   Wide sum = 0;
-  for (const Value& value : values) sum += std::norm(WideNumber(value));
+  for (const auto& value : values) sum += std::norm(WideNumber(value));
   return sum;
 }
 
@@ -62,6 +62,18 @@ double relative_residual(const SparseMatrix& a, const DenseMatrix& x, const Dens
   const Wide size =
       frobenius_norm(a) * std::sqrt(sum_of_squares(x.values)) + std::sqrt(sum_of_squares(b.values));
   return static_cast<double>(std::sqrt(squares) / size);
+}
+
+double cancellation(const SparseMatrix& a, const DenseMatrix& x, const DenseMatrix& b) {
+  Wide most = 0;
+  for (Index column = 0; column < b.columns && b.rows > 0; ++column) {
+    const Wide squares = sum_of_squares(std::span(b.values).subspan(column * b.rows, b.rows));
+    Wide terms = 0;
+    for (const Entry& entry : a.entries)
+      terms += std::norm(WideNumber(entry.value) * WideNumber(x.values[column * x.rows + entry.column]));
+    if (squares > 0) most = std::max(most, terms / squares);
+  }
+  return static_cast<double>(std::sqrt(most));
 }
 
 int scale_into_safe_range(SparseMatrix& a, SparseMatrix& b) {

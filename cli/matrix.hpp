@@ -59,6 +59,10 @@ Wide frobenius_norm(const SparseMatrix& a);
 /// ‖AX − B‖ / (‖A‖‖X‖ + ‖B‖) in the Frobenius norm; 0 if AX = B.
 double relative_residual(const SparseMatrix& a, const DenseMatrix& x, const DenseMatrix& b);
 
+/// The norm of all terms of the sums in A x over that of b, for the column where that is largest. It is a
+/// lower bound of A's condition number, however the unknowns are scaled.
+double cancellation(const SparseMatrix& a, const DenseMatrix& x, const DenseMatrix& b);
+
 /// Multiplies both by the power of two nearest to 1 that keeps their values well away from overflow and
 /// underflow, if there is one, and returns its exponent. This is exact and leaves the solution as it is.
 int scale_into_safe_range(SparseMatrix& a, SparseMatrix& b);

@@ -121,6 +121,15 @@ void warn_if_inaccurate(const Structure& structure, double residual) {
              structure.name, residual);
 }
 
+void warn_if_nearly_singular(const Structure& structure, double least_condition) {
+  constexpr double two_digits_left = 1e14;
+  if (least_condition <= two_digits_left) return;
+  fmt::print(stderr,
+             "basalt: warning: {}: the matrix is singular to working precision: its condition number is at "
+             "least {:.0e}\n",
+             structure.name, least_condition);
+}
+
 }  // namespace
 
 void solve(const SolveOptions& options, Style style) {
@@ -150,6 +159,7 @@ void solve(const SolveOptions& options, Style style) {
   const double residual = relative_residual(a, solution.x, b);
   const bool has_exact_solution = structure.m <= structure.n || !options.b_path;
   if (has_exact_solution) warn_if_inaccurate(structure, residual);
+  warn_if_nearly_singular(structure, cancellation(a, solution.x, b));
 
   if (tiles) tiles->write_profile();
 

@@ -184,6 +184,15 @@ TEST_F(Solve, WarnsOfALargeResidual) {
                       shell("basalt solve a.mtx b.mtx").err);
 }
 
+TEST_F(Solve, WarnsOfAMatrixThatIsSingularButForRounding) {
+  write_matrix("b.mtx", "array real general\n2 1\n1\n0\n");
+  write_matrix("a.mtx", "array real general\n2 2\n1\n1\n1\n1.0000000000000002\n");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "singular to working precision",
+                      shell("basalt solve a.mtx b.mtx").err);
+  write_matrix("a.mtx", "array real general\n2 2\n1e-30\n1e-30\n1\n2\n");
+  EXPECT_EQ(shell("basalt solve a.mtx b.mtx").err, "");
+}
+
 TEST_F(Solve, TakesABandFarTooLargeToHoldDense) {
   constexpr int n = 100000;
   std::string text = fmt::format("coordinate integer symmetric\n{0} {0} {1}\n", n, 2 * n - 1);
