@@ -12,7 +12,7 @@ set(BASALT_KERNELS all CACHE STRING "all, or minimal: the general kernels and on
 set(BASALT_TUNING_TABLES "" CACHE STRING "Tuning files to build into the library")
 set(BASALT_ISAS "baseline;avx2;avx512" CACHE STRING "On x86-64, the instruction sets to build the CPU kernels for")
 set(BASALT_MINIMAL_ISAS "" CACHE STRING "Those of them that get minimal kernels")
-option(BASALT_CBLAS "Use the system's BLAS for large products, if there is one" ON)
+option(BASALT_CBLAS "Offer the system's BLAS, if there is one, as a variant of gemm" ON)
 option(BASALT_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(BASALT_PROGRAMS "Build the command line, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BASALT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -46,6 +46,8 @@ class BASALT_API Queue {
   explicit Queue(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
   [[nodiscard]] Device device() const;
+  /// `device().processors`, at almost no cost. A CPU queue has one thread in a forked child.
+  [[nodiscard]] int processors() const;
   /// Waits for all work on the queue.
   void sync() const;
 

@@ -86,12 +86,8 @@ void run(const Queue& queue, const BandCall& call) {
   const Problem& problem = call.problem;
   Backend& backend = queue.backend();
   if (problem.count == 0) return;
-  if (problem.m == 0 || problem.n == 0 || (only_solves_band(problem.routine) && problem.nrhs == 0)) {
-    if (call.info != nullptr) {
-      backend.set_to_zero(call.info, static_cast<std::size_t>(problem.count) * sizeof(Info));
-    }
-    return;
-  }
+  if (problem.m == 0 || problem.n == 0 || (only_solves(problem.routine) && problem.nrhs == 0))
+    return backend.report_success(call.info, problem.count);
 
   const bool lacks_b =
       (problem.routine == Routine::Gbsv || problem.routine == Routine::Pbsv) && problem.nrhs == 0;

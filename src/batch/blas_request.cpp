@@ -13,12 +13,6 @@ Op without_idle_conjugate(Op op, Precision precision) {
   return op == Op::ConjTrans && !has_imaginary_parts(precision) ? Op::Trans : op;
 }
 
-Operand applied(Op op, const Operand& stored) {
-  Operand view = op == Op::NoTrans ? stored : stored.transposed();
-  view.conjugate = op == Op::ConjTrans;
-  return view;
-}
-
 Uplo opposite(Uplo uplo) { return uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower; }
 
 }  // namespace
@@ -50,13 +44,13 @@ void BlasRequest::sizes(Size m, Size n, Size k) {
 void BlasRequest::a(const Operand& stored, Op op) {
   Problem& problem = call_.problem;
   problem.op = without_idle_conjugate(op, problem.precision);
-  call_.a = applied(problem.op, stored);
+  call_.a = stored.after(problem.op);
   if (is_triangular(problem.routine) && op != Op::NoTrans) problem.uplo = opposite(problem.uplo);
 }
 
 void BlasRequest::b(const Operand& stored, Op op) {
   call_.problem.op_b = without_idle_conjugate(op, call_.problem.precision);
-  call_.b = applied(call_.problem.op_b, stored);
+  call_.b = stored.after(call_.problem.op_b);
 }
 
 void BlasRequest::run(const Operand& output) {

@@ -79,10 +79,7 @@ class Check {
   static constexpr Index largest_order = std::numeric_limits<Pivot>::max();
 
   Check(const Queue& queue, Routine routine, Index count)
-      : backend_(queue.backend()),
-        on_host_(backend_.family() < DeviceFamily::Gpu),
-        routine_(routine),
-        count_(count) {}
+      : backend_(queue.backend()), on_host_(backend_.is_host()), routine_(routine), count_(count) {}
 
   template <class Option>
   void letter(std::string_view argument, Option value, std::string_view allowed) const {

@@ -41,8 +41,7 @@ void DenseRequest::run(Routine routine, const Matrices& a, const Matrices& b, In
 void DenseRequest::run_empty(const DenseCall& call) const {
   const Problem& problem = call.problem;
   Backend& backend = queue_.backend();
-  if (call.info != nullptr)
-    backend.set_to_zero(call.info, static_cast<std::size_t>(problem.count) * sizeof(Info));
+  backend.report_success(call.info, problem.count);
   if (problem.routine == Routine::Inverse) backend.run(Step::Determinant, call);
   if (problem.routine == Routine::Gels) backend.run(Step::Clear, call);
 }

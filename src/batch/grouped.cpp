@@ -5,12 +5,12 @@
 #include <basalt/dense.hpp>
 
 #include <algorithm>
-#include <exception>
 #include <functional>
 #include <map>
 #include <ranges>
 #include <vector>
 
+#include "core/first_exception.hpp"
 #include "core/misuse.hpp"
 
 namespace basalt {
@@ -25,8 +25,7 @@ struct Group {
 };
 
 Extent pivot_extent(const VariedCall& call, const MemberShape& shape) {
-  const bool has_pivots =
-      call.is_band() || (is_dense(call.problem.routine) && call.problem.routine < Routine::Potrf);
+  const bool has_pivots = call.is_band() || is_dense_lu(call.problem.routine);
   return {has_pivots ? std::min(shape.a.rows, shape.a.columns) : 0, 1};
 }
 
@@ -56,12 +55,11 @@ void check_addresses(const Check& check, const VariedCall& call, std::span<const
     }
     if (is_output) check.apart(names.array, addresses);
   };
-  const bool is_product = call.problem.routine == Routine::Gemm;
-  const bool factors = !is_product && !call.only_solves();
-  check_operand(call.is_band() ? band_names : a_names, call.a.members, bytes, factors,
+  check_operand(call.is_band() ? band_names : a_names, call.a.members, bytes, call.writes_a(),
                 std::mem_fn(&MemberShape::a));
-  check_operand(pivot_names, call.pivots, sizeof(Pivot), factors, std::bind_front(pivot_extent, call));
-  check_operand(b_names, call.b.members, bytes, !is_product, std::mem_fn(&MemberShape::b));
+  check_operand(pivot_names, call.pivots, sizeof(Pivot), call.writes_a(),
+                std::bind_front(pivot_extent, call));
+  check_operand(b_names, call.b.members, bytes, call.writes_b(), std::mem_fn(&MemberShape::b));
   check_operand(c_names, call.c.members, bytes, true, std::mem_fn(&MemberShape::c));
   for (const Group& group : groups) {
     for (const Index member : group.members) {
@@ -75,7 +73,7 @@ void check_addresses(const Check& check, const VariedCall& call, std::span<const
       const Members c = own(call.c, group.shape.c);
       check.differs("c", c, "a", a);
       check.differs("c", c, "b", b);
-      if (!is_product) check.differs("b", b, "a", a);
+      if (call.writes_b()) check.differs("b", b, "a", a);
     }
   }
 }
@@ -184,7 +182,7 @@ void run_grouped(const Queue& queue, const Check& check, const VariedCall& call)
   check_addresses(check, call, groups);
   for (const Index member : refused) call.info[member] = bad_sizes;
 
-  const int threads = queue.device().processors;
+  const int threads = queue.processors();
   const auto run = [&](const Queue& on, const Group& group) {
     with_scalar(call.problem.precision, [&]<class T>() { run_group<T>(on, call, group); });
   };
@@ -193,17 +191,10 @@ void run_grouped(const Queue& queue, const Check& check, const VariedCall& call)
     return;
   }
   const Queue alone = queue.forced() == nullptr ? Queue::cpu(1) : Queue::cpu(1).forcing(*queue.forced());
-  std::exception_ptr thrown;
+  FirstException exception;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (const Group& group : groups) {
-    try {
-      run(alone, group);
-    } catch (...) {
-#pragma omp critical(basalt_grouped_failure)
-      thrown = std::current_exception();
-    }
-  }
-  if (thrown) std::rethrow_exception(thrown);
+  for (const Group& group : groups) exception.catch_from([&] { run(alone, group); });
+  exception.rethrow();
 }
 
 }  // namespace basalt

@@ -36,7 +36,7 @@ void run_gtsv(const Queue& queue, const TridiagonalBatch<const T>& a, const View
   check.count();
 
   if (count == 0) return;
-  if (n == 0) return queue.backend().set_to_zero(info.data(), static_cast<std::size_t>(count) * sizeof(Info));
+  if (n == 0) return queue.backend().report_success(info.data(), count);
   const TridiagonalCall call{
       .problem = {Routine::Gtsv, precision_of<T>, Op::NoTrans, n, n, 1, 1, nrhs, count},
       .lower = operand_of(a.lower),

@@ -68,7 +68,7 @@ class Request {
     call_.info = info.data();
     if (!has_members()) return;
     Backend& backend = queue_.backend();
-    if (backend.family() < DeviceFamily::Gpu) return run_grouped(queue_, check_, call_);
+    if (backend.is_host()) return run_grouped(queue_, check_, call_);
     check_strides_of_outputs();
     backend.run(call_);
   }
@@ -76,16 +76,14 @@ class Request {
  private:
   /// The sizes lie on the device, so of members that coincide, the host sees only these.
   void check_strides_of_outputs() const {
-    const bool is_product = call_.problem.routine == Routine::Gemm;
-    const bool factors = !is_product && !call_.only_solves();
     const auto check = [&](const ArrayNames& names, const Members& members, bool is_output) {
       if (is_output && call_.problem.count > 1 && members.base() != nullptr &&
           members.layout() == Layout::Strided && members.stride() == 0)
         refuse(to_string(call_.problem.routine), names.stride, 0, "keep the members of an output apart");
     };
-    check(call_.is_band() ? band_names : a_names, call_.a.members, factors);
-    check(pivot_names, call_.pivots, factors);
-    check(b_names, call_.b.members, !is_product);
+    check(call_.is_band() ? band_names : a_names, call_.a.members, call_.writes_a());
+    check(pivot_names, call_.pivots, call_.writes_a());
+    check(b_names, call_.b.members, call_.writes_b());
     check(c_names, call_.c.members, true);
   }
 

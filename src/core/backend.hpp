@@ -28,13 +28,19 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual Device device() const = 0;
+  [[nodiscard]] virtual int processors() const { return device().processors; }
   [[nodiscard]] virtual DeviceFamily family() const = 0;
+  [[nodiscard]] bool is_host() const { return family() < DeviceFamily::Gpu; }
 
   /// Null if there is not enough memory.
   [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory) noexcept = 0;
   virtual void copy(const void* from, void* to, std::size_t bytes) = 0;
   virtual void set_to_zero(void* memory, std::size_t bytes) = 0;
+  /// `info` may be null.
+  void report_success(Info* info, Index count) {
+    if (info != nullptr) set_to_zero(info, static_cast<std::size_t>(count) * sizeof(Info));
+  }
   virtual void sync() = 0;
   /// Whether this device's kernels can read `address`.
   [[nodiscard]] virtual bool reaches(const void* address) const = 0;

@@ -79,7 +79,7 @@ struct BandCall {
   Index ldb = 0;
   /// May be null in gbtrs and pbtrs.
   Info* info = nullptr;
-  /// All 1 if the problem has `unit_increments`, as only band LU may not. B's is 1 unless it has one column.
+  /// Only band LU takes others than 1, and for B only if it has one column.
   struct {
     Index ab = 1;
     Index pivots = 1;
@@ -98,6 +98,12 @@ struct Operand {
 
   [[nodiscard]] BASALT_INLINE Operand transposed() const {
     return {members, column_step, row_step, conjugate};
+  }
+  /// `op` of a matrix as it is stored.
+  [[nodiscard]] BASALT_INLINE Operand after(Op op) const {
+    Operand view = op == Op::NoTrans ? *this : transposed();
+    view.conjugate = op == Op::ConjTrans;
+    return view;
   }
 };
 

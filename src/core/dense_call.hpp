@@ -35,8 +35,7 @@ enum class Step : char {
   /// B = I.
   Identity,
   /// Exchanges the rows of B as the first k pivots say, in their order or against it. A pivot that getrf
-  /// cannot
-  /// have written is passed over.
+  /// cannot have written is passed over.
   Swap,
   SwapBack,
   /// Adds m to the first k pivots.

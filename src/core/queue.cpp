@@ -11,6 +11,8 @@ namespace basalt {
 
 Device Queue::device() const { return backend_->device(); }
 
+int Queue::processors() const { return backend_->processors(); }
+
 void Queue::sync() const { backend_->sync(); }
 
 namespace detail {

@@ -1,4 +1,4 @@
-// The families of routines that kernels and tables treat alike.
+// The families of routines that kernels and tables treat alike. Nothing else relies on the order of Routine.
 #pragma once
 
 #include <basalt/variants.hpp>
@@ -11,11 +11,26 @@ BASALT_INLINE bool is_blas(Routine routine) {
   return routine >= Routine::Gemm && routine <= Routine::TransposeInPlace;
 }
 BASALT_INLINE bool is_dense(Routine routine) { return routine >= Routine::Getrf && routine <= Routine::Gels; }
+BASALT_INLINE bool is_dense_lu(Routine routine) {
+  return routine >= Routine::Getrf && routine <= Routine::Inverse;
+}
+BASALT_INLINE bool is_dense_cholesky(Routine routine) {
+  return routine >= Routine::Potrf && routine <= Routine::Posv;
+}
+/// QR, LQ and what uses them.
+BASALT_INLINE bool has_reflectors(Routine routine) {
+  return routine >= Routine::Geqrf && routine <= Routine::Gels;
+}
+BASALT_INLINE bool is_band_lu(Routine routine) {
+  return routine >= Routine::Gbtrf && routine <= Routine::Gbsv;
+}
 BASALT_INLINE bool is_band_cholesky(Routine routine) {
   return routine >= Routine::Pbtrf && routine <= Routine::Pbsv;
 }
-BASALT_INLINE bool only_solves_band(Routine routine) {
-  return routine == Routine::Gbtrs || routine == Routine::Pbtrs;
+/// Whether a routine solves with factors that it is given.
+BASALT_INLINE bool only_solves(Routine routine) {
+  return routine == Routine::Gbtrs || routine == Routine::Pbtrs || routine == Routine::Getrs ||
+         routine == Routine::Potrs;
 }
 /// Whether a dense routine has a B.
 BASALT_INLINE bool has_b(Routine routine) {

@@ -51,11 +51,10 @@ struct VariedCall {
   Scalars beta{};
   Info* info = nullptr;
 
-  [[nodiscard]] BASALT_INLINE bool is_band() const { return problem.routine <= Routine::Gbsv; }
-  [[nodiscard]] BASALT_INLINE bool only_solves() const {
-    return problem.routine == Routine::Gbtrs || problem.routine == Routine::Getrs ||
-           problem.routine == Routine::Potrs;
-  }
+  [[nodiscard]] BASALT_INLINE bool is_band() const { return is_band_lu(problem.routine); }
+  /// C is always an output, and the pivots are one if A is.
+  [[nodiscard]] bool writes_a() const { return writes_b() && !only_solves(problem.routine); }
+  [[nodiscard]] bool writes_b() const { return problem.routine != Routine::Gemm; }
 
   [[nodiscard]] BASALT_INLINE MemberShape shape_of(Index member) const {
     const auto of = [member](const Size& size) {

@@ -2,7 +2,7 @@ target_sources(basalt PRIVATE backend.cpp blas_pool.cpp host.cpp instruction_set
   band/variants.cpp blas/general.cpp blas/variants.cpp dense/shares.cpp dense/variants.cpp tridiagonal/variants.cpp)
 target_link_libraries(basalt PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# Large products go to the system's BLAS, if there is one.
+# The gemm variant "vendor", which a tuning file may choose, calls the system's BLAS.
 if(BASALT_CBLAS)
   find_package(BLAS QUIET)
 endif()
@@ -25,8 +25,8 @@ function(basalt_add_cpu_kernels isa)
     kernel_set.cpp
     band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp
     band/cholesky_columns.cpp band/cholesky_lanes.cpp tridiagonal/ordered.cpp tridiagonal/parts.cpp
-    blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/products.cpp blas/sweeps.cpp blas/tiles.cpp
-    blas/tiny.cpp blas/triangular.cpp
+    blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/halves.cpp blas/products.cpp blas/sweeps.cpp
+    blas/tiles.cpp blas/tiny.cpp blas/triangular.cpp
     dense/column_algebra.cpp dense/columns.cpp dense/lanes.cpp dense/steps.cpp)
   target_link_libraries(basalt_cpu_${isa} PRIVATE basalt_internal)
   basalt_precompile_headers(basalt_cpu_${isa} experimental/simd)

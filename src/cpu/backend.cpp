@@ -44,6 +44,7 @@ class CpuBackend final : public Backend {
             .processors = threads(),
             .memory_bytes = cpu::memory_bytes()};
   }
+  [[nodiscard]] int processors() const override { return threads(); }
   [[nodiscard]] DeviceFamily family() const override { return instructions_.family; }
 
   void* allocate(std::size_t bytes) override { return operator new(bytes, alignment, std::nothrow); }

@@ -1,7 +1,7 @@
 # The kernels' one text, which each platform compiles for itself.
 set(kernel_sources kernels.cu varied.cu
-  band/blocked.cu band/cholesky.cu band/direct.cu band/general.cu band/row_factor.cu band/thread_factor.cu
-  band/thread_solve.cu band/tridiagonal.cu band/warp_solve.cu band/window.cu
+  band/blocked.cu band/cholesky.cu band/direct.cu band/general.cu band/plans.cu band/row_factor.cu
+  band/thread_factor.cu band/thread_solve.cu band/tridiagonal.cu band/warp_solve.cu band/window.cu
   blas/block_product.cu blas/entries.cu blas/general.cu blas/halves.cu blas/plans.cu blas/short_sums.cu blas/sliced.cu
   blas/transpose.cu blas/warp_product.cu blas/warp_triangular.cu
   dense/block_cholesky.cu dense/block_lu.cu dense/block_qr.cu dense/general.cu dense/lanes.cu dense/plans.cu

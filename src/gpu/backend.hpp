@@ -28,6 +28,7 @@ class GpuBackend : public Backend {
         reads_pageable_memory_(Runtime::reads_pageable_memory(device)) {}
 
   [[nodiscard]] Device device() const override { return Runtime::describe(device_); }
+  [[nodiscard]] int processors() const override { return stream_.processors; }
   [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::Gpu; }
 
   void* allocate(std::size_t bytes) override {

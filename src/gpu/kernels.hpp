@@ -18,7 +18,7 @@ bool supports(const Stream& stream, const Problem& problem, const Variant& varia
 Variant large_product_variant(const Stream& stream, const Problem& problem);
 void run(const Stream& stream, const BandCall& call, const Variant& variant);
 void run(const Stream& stream, const BlasCall& call, const Variant& variant);
-/// `exchange` is for the stream's exchange memory, which few kernels need.
+/// `exchange` is memory through which blocks, or the launches of one call, pass results.
 void run(Stream stream, Workspace& exchange, const DenseCall& call, const Variant& variant);
 void run(const Stream& stream, Workspace& exchange, TridiagonalCall call, const Variant& variant);
 void run(const Stream& stream, Step step, const DenseCall& call);

@@ -3,6 +3,8 @@
 //   a constructor from (call, variant), max_threads, and operator()
 #pragma once
 
+#include <basalt/error.hpp>
+
 #include <optional>
 
 #include "core/calls.hpp"
@@ -33,15 +35,19 @@ std::optional<PlanFor<Call>> plan_kernel(const Problem& problem, const Variant& 
 }
 
 /// Plans the first of the size classes that holds the problem.
-template <class Kernel, class... Larger>
-std::optional<Plan> first_fitting(const Problem& problem, const Variant& variant) {
-  if (const std::optional<Grid> grid = Kernel::grid(problem, variant))
-    return Plan{*grid, start_kernel<Kernel, BandCall>};
-  if constexpr (sizeof...(Larger) > 0) {
-    return first_fitting<Larger...>(problem, variant);
-  } else {
-    return std::nullopt;
-  }
+template <class Call, class... Kernels>
+std::optional<PlanFor<Call>> first_fitting(const Problem& problem, const Variant& variant) {
+  std::optional<PlanFor<Call>> found;
+  static_cast<void>(((found = plan_kernel<Kernels, Call>(problem, variant)) || ...));
+  return found;
+}
+
+/// A call gets here only with a variant that supports it, so this throws only if Basalt is at fault.
+template <class Planned, class Call>
+void start(const std::optional<Planned>& plan, const Stream& stream, const Call& call,
+           const Variant& variant) {
+  if (!plan) throw Error(Error::Kind::Unavailable, "the chosen kernel cannot run this problem");
+  plan->start(stream, plan->grid, call, variant);
 }
 
 template <class Int>

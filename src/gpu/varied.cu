@@ -24,8 +24,8 @@ struct VariedMembers {
 
 void run(const Stream& stream, const VariedCall& call) {
   // The host does not know the sizes. Many members fill the device even with a warp each.
-  const bool are_many = call.problem.count > Index{4} * stream.processors;
-  const int threads = call.is_band() ? (are_many ? warp_size : 128) : (are_many ? 128 : 256);
+  const Index each = call.problem.count / stream.processors;
+  const int threads = call.is_band() ? (each >= 16 ? warp_size : 128) : (each >= 4 ? 128 : 256);
   with_value(call.problem.precision, [&]<class T>() {
     launch(stream, {call.problem.count, threads, Block::scratch_bytes(threads)}, VariedMembers<T>{call});
   });

@@ -3,6 +3,7 @@
 
 #include "kernels/band_share.hpp"
 #include "kernels/dense_general.hpp"
+#include "kernels/substitution.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -20,48 +21,19 @@ BASALT_INLINE OperandView<T> stored_triangle(const BandCall& call, Index member)
   return stored_triangle(call.problem, call.ab.at<T>(member), call.ldab);
 }
 
-/// A lower triangular system L x = x. Read from its end, the solve with the adjoint is one too.
+/// Turn 0 or 1 of a solve with a `stored_triangle`.
 template <class V>
-struct Substitution {
-  OperandView<V> l;
-  V* first;
-  Index step;
-
-  /// The solve with `lower`, or with its transpose.
-  static BASALT_INLINE Substitution with(const OperandView<V>& lower, bool transposes, V* x, Index n) {
-    if (!transposes) return {lower, x, 1};
-    return {
-        {&lower.stored(n - 1, n - 1), -lower.column_step, -lower.row_step, lower.conjugate}, x + n - 1, -1};
-  }
-
-  /// Turn 0 or 1 of a solve with a `stored_triangle`.
-  static BASALT_INLINE Substitution of(const Problem& problem, OperandView<V> stored, V* x, int turn) {
-    stored.conjugate = (problem.uplo == Uplo::Lower) == (turn == 1);
-    return with(stored, turn == 1, x, problem.n);
-  }
-
-  [[nodiscard]] BASALT_INLINE V& x(Index i) const { return first[i * step]; }
-
-  template <class Team, class Divide>
-  BASALT_INLINE void run(const Team& team, Index n, Index kd, const Divide& divide) const {
-    for (Index j = 0; j < n; ++j) {
-      const V known = divide(x(j), l(j, j));
-      team.sync();
-      if (team.rank() == 0) x(j) = known;
-      BASALT_NO_UNROLL
-      for (Index i = j + 1 + team.rank(); i <= std::min(j + kd, n - 1); i += team.size())
-        x(i) = minus_product(x(i), l(i, j), known);
-      team.sync();
-    }
-  }
-};
+BASALT_INLINE Substitution<V> cholesky_turn(const Problem& problem, OperandView<V> stored, V* x, int turn) {
+  stored.conjugate = (problem.uplo == Uplo::Lower) == (turn == 1);
+  return Substitution<V>::with(stored, turn == 1, x, problem.n);
+}
 
 template <class V, class Team>
 BASALT_INLINE void solve_cholesky(const Team& team, const Problem& problem, const OperandView<V>& stored,
                                   Index kd, V* x) {
   BASALT_NO_UNROLL
   for (int turn = 0; turn < 2; ++turn) {
-    Substitution<V>::of(problem, stored, x, turn)
+    cholesky_turn(problem, stored, x, turn)
         .run(team, problem.n, kd, [](V rest, V diagonal) BASALT_INLINE_LAMBDA {
           const auto divisor = Divisor<RealOf<V>>::of(real(diagonal));
           return rest * divisor.scale * divisor.reciprocal;

@@ -12,11 +12,11 @@ struct BandShare {
   Index end_rhs;
 
   static BASALT_INLINE Index count(const Problem& problem) {
-    return problem.count * (only_solves_band(problem.routine) ? problem.nrhs : 1);
+    return problem.count * (only_solves(problem.routine) ? problem.nrhs : 1);
   }
 
   BASALT_INLINE BandShare(const Problem& problem, Index number) : member(number), end_rhs(problem.nrhs) {
-    if (!only_solves_band(problem.routine)) return;
+    if (!only_solves(problem.routine)) return;
     member = number / problem.nrhs;
     first_rhs = number % problem.nrhs;
     end_rhs = first_rhs + 1;

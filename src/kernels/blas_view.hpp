@@ -31,6 +31,10 @@ struct OperandView {
   [[nodiscard]] BASALT_INLINE OperandView transposed() const {
     return {origin, column_step, row_step, conjugate};
   }
+  /// The same entries from last to first, which makes an upper triangle a lower one.
+  [[nodiscard]] BASALT_INLINE OperandView reversed(Index order) const {
+    return {&stored(order - 1, order - 1), -row_step, -column_step, conjugate};
+  }
 
   [[nodiscard]] BASALT_INLINE T& stored(Index i, Index j) const {
     return origin[i * row_step + j * column_step];

@@ -121,5 +121,32 @@ BASALT_INLINE void solve_in_order(const TridiagonalSystem<T>& system, Tridiagona
   }
 }
 
+/// The same for a regular system, without room for U. Each of its rows is worked out again from the nearest
+/// of a few kept states, which takes O(n log n) steps in all.
+template <class T>
+BASALT_INLINE void solve_in_order_without_room(const TridiagonalSystem<T>& system) {
+  constexpr int digits = 16;
+  const auto rounded = [](Index j, int level) { return j >> (2 * level) << (2 * level); };
+  // The states before row j, with 0, 1, 2, ... of its digits in base 4 cleared.
+  std::array<OrderedElimination<T>, digits + 1> before;
+  before[digits] = OrderedElimination<T>(system.row(0));
+  std::array<T, 2> later{zero<T>(), zero<T>()};
+  for (Index j = system.order() - 1; j >= 0; --j) {
+    int level = j + 1 == system.order() ? digits : 1;
+    while (level < digits && rounded(j, level) != rounded(j + 1, level)) ++level;
+    for (; level > 0; --level) {
+      before[level - 1] = before[level];
+      BASALT_NO_UNROLL
+      for (Index i = rounded(j, level); i < rounded(j, level - 1); ++i)
+        before[level - 1].step(system.row(i + 1));
+    }
+    const TridiagonalRow<T> row = before[0].step(system.row(j + 1));
+    // Only now is that row's right-hand side no longer needed.
+    system.store(j + 1, later[0]);
+    later = {solve_for_first(row, later), later[0]};
+  }
+  system.store(0, later[0]);
+}
+
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -22,7 +22,8 @@ template <class V>
 struct Link {
   using Real = RealOf<V>;
   static constexpr int tiny_pivot = 1;
-  static constexpr int zero_pivot = 2;
+  /// Zero, or subnormal and so short of digits.
+  static constexpr int lost_pivot = 2;
 
   /// In the unknowns of `Ends`.
   std::array<Equation<V, 5>, 2> equations;
@@ -39,8 +40,10 @@ struct Link {
 
   BASALT_INLINE void raise_doubt(Real to) { doubt = select(to > doubt, to, doubt); }
   BASALT_INLINE void judge(V pivot, Real its_noise) {
-    raise_doubt(select(magnitude(pivot) > its_noise, Real(0),
-                       select(is_zero(pivot), Real(+zero_pivot), Real(+tiny_pivot))));
+    const Real size = magnitude(pivot);
+    const Real least_normal(std::numeric_limits<LaneOf<V>>::min());
+    raise_doubt(
+        select(size > its_noise, Real(0), select(least_normal > size, Real(+lost_pivot), Real(+tiny_pivot))));
   }
 };
 
@@ -166,20 +169,28 @@ BASALT_INLINE void spread_ends(const Team& team, LinkNode<V>* nodes, Int count, 
   }
 }
 
-/// Solves the link of a whole system, and reports its info. If it is singular, the ends are NaN, and so every
-/// unknown will be.
+/// Whether `close_root` has solved the system in LAPACK's order, because the parts lost a pivot.
 template <class T>
-BASALT_INLINE Ends<T> close_link(const TridiagonalSystem<T>& system, Link<T> link) {
+BASALT_INLINE bool is_solved(const LinkNode<T>& root) {
+  return root.link.doubt == Link<T>::lost_pivot;
+}
+
+/// Finds the ends of a whole system's node, and reports its info. If it is singular, the ends are NaN, and so
+/// every unknown will be. Every row must have been read, since the system may be solved here and now.
+template <class T>
+BASALT_INLINE void close_root(const TridiagonalSystem<T>& system, LinkNode<T>& root) {
+  Link<T> link = root.link;
   const auto& [a, b] = link.equations;
   const auto step = eliminate_first<T, 2, 3>({{{a[0], a[3], a[4]}, {b[0], b[3], b[4]}}});
   link.judge(step.pivot[0], link.noise);
   link.judge(step.rest[0][0], link.noise);
   // Whether and where a zero pivot shows depends on the order, and LAPACK's decides.
-  Info info = link.doubt == 0 ? 0 : eliminate_in_order(system, [](Index /*j*/, const auto& /*row*/) {});
-  if (info == 0 && link.doubt == link.zero_pivot) info = static_cast<Info>(system.order());
+  const Info info = link.doubt == 0 ? 0 : eliminate_in_order(system, [](Index /*j*/, const auto& /*row*/) {});
   system.report(info);
   const T first = info == 0 ? Divisor<T>::of(step.rest[0][0]).divide(step.rest[0][1]) : not_a_number<T>();
-  return {solve_for_first(step.pivot, {first}), zero<T>(), zero<T>(), first};
+  root.ends = {solve_for_first(step.pivot, {first}), zero<T>(), zero<T>(), first};
+  root.link.doubt = info == 0 ? link.doubt : 0;
+  if (is_solved(root)) solve_in_order_without_room(system);
 }
 
 /// A long system's runs of equal length, each with a node in the call's workspace.
@@ -209,7 +220,7 @@ struct Segments {
       node<T>(call, system, segment).link = Link<T>::of_padding();
     LinkNode<T>* const root = &node<T>(call, system, 0);
     join_links(team, root, nodes, Index{1});
-    if (team.rank() == 0) root->ends = close_link(TridiagonalSystem<T>(call, system), root->link);
+    if (team.rank() == 0) close_root(TridiagonalSystem<T>(call, system), *root);
     spread_ends(team, root, nodes, Index{1});
   }
 };

@@ -22,7 +22,7 @@ extern "C" double __ocml_log_f64(double);
 namespace basalt {
 inline namespace BASALT_TARGET {
 
-#if defined(__CUDACC__) || defined(__NVPTX__)
+#if defined(__CUDACC__) || defined(__NVPTX__) || defined(BASALT_EMULATED_GPU)
 template <class V>
 inline constexpr std::size_t complex_alignment = 2 * sizeof(V);
 #else

@@ -4,6 +4,7 @@
 #include "core/varied_call.hpp"
 #include "kernels/band_cholesky.hpp"
 #include "kernels/blas_general.hpp"
+#include "kernels/dense_steps.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -12,8 +13,7 @@ template <class T, class Team>
 BASALT_INLINE void multiply_varied(const Team& team, const VariedCall& call, const MemberShape& shape,
                                    Index member) {
   const auto applied = [](Op op, const VariedOperand& operand, const Extent& extent) {
-    const Operand stored{operand.members, 1, extent.ld, op == Op::ConjTrans};
-    return op == Op::NoTrans ? stored : stored.transposed();
+    return Operand{operand.members, 1, extent.ld}.after(op);
   };
   const Index k = VariedCall::after(call.problem.op, shape.a).columns;
   const BlasCall product{
@@ -32,22 +32,16 @@ template <class T, class Team>
 BASALT_INLINE void solve_dense_lu(const Team& team, Op op, OperandView<T> factors, const Pivot* pivots, T* x,
                                   Index n) {
   const bool is_plain = op == Op::NoTrans;
-  const auto swap_rows = [&] {
-    for (Index turn = 0; team.rank() == 0 && turn < n; ++turn) {
-      const Index j = is_plain ? turn : n - 1 - turn;
-      exchange(x[j], x[pivots[j] - 1]);
-    }
-    team.sync();
-  };
+  const OperandView<T> column(x, 1, n, false);
   factors.conjugate = op == Op::ConjTrans;
-  if (is_plain) swap_rows();
+  if (is_plain) swap_rows(team, pivots, n, false, column, n, 1);
   for (int turn = 0; turn < 2; ++turn) {
     const bool is_u = is_plain == (turn == 1);
     Substitution<T>::with(is_u ? factors.transposed() : factors, turn == 1, x, n)
         .run(team, n, n,
              [&](T rest, T diagonal) { return is_u ? Divisor<T>::of(diagonal).divide(rest) : rest; });
   }
-  if (!is_plain) swap_rows();
+  if (!is_plain) swap_rows(team, pivots, n, true, column, n, 1);
 }
 
 /// LU or Cholesky. Returns the member's info.
@@ -55,14 +49,14 @@ template <class T, class Team>
 BASALT_INLINE Info run_varied_dense(const Team& team, const VariedCall& call, const Problem& problem,
                                     const MemberShape& shape, Index member) {
   const Index n = problem.n;
-  const bool is_lu = problem.routine < Routine::Potrf;
+  const bool is_lu = is_dense_lu(problem.routine);
   auto* const pivots = call.pivots.at<Pivot>(member);
   OperandView<T> a(call.a.members.at<T>(member), 1, shape.a.ld, false);
   if (problem.uplo == Uplo::Upper) a = a.transposed();
   Info info = 0;
   if (!is_lu) {
-    info = call.only_solves() ? inspect_cholesky(team, a, n) : factor_cholesky(team, a, n, n);
-  } else if (call.only_solves()) {
+    info = only_solves(problem.routine) ? inspect_cholesky(team, a, n) : factor_cholesky(team, a, n, n);
+  } else if (only_solves(problem.routine)) {
     info = inspect_lu(team, a, pivots, n, n);
   } else {
     info = factor_lu(team, a, problem.m, n, pivots);
@@ -94,7 +88,7 @@ BASALT_INLINE void run_varied(const Team& team, const VariedCall& call, Index me
     info = bad_sizes;
   } else if (problem.routine == Routine::Gemm) {
     multiply_varied<T>(team, call, shape, member);
-  } else if (!shape.a.is_empty() && !(call.only_solves() && shape.b.is_empty())) {
+  } else if (!shape.a.is_empty() && !(only_solves(problem.routine) && shape.b.is_empty())) {
     if (call.is_band()) {
       const BandCall band{problem,        call.a.members, shape.a.ld, call.pivots,
                           call.b.members, shape.b.ld,     call.info};

@@ -1,15 +1,14 @@
 #include <basalt/blas.hpp>
 #include <basalt/ompBLAS.hpp>
 
+#include "c_api/letter.hpp"
 #include "ompblas/lane.hpp"
 
 namespace basalt::ompblas {
 namespace {
 
 /// Basalt refuses any other letter.
-Op op_of(char letter) {
-  return static_cast<Op>(letter == 'n' || letter == 't' || letter == 'c' ? letter - 'a' + 'A' : letter);
-}
+Op op_of(char letter) { return c_api::Letter<Op>(letter); }
 
 template <class T>
 Batch<T> members(const Call& call, const Array<T>& array) {

@@ -46,7 +46,8 @@ struct Identity {
 Identity identify(int device) {
   void* byte = offload().allocate(device, 1);
   if (byte == nullptr) unavailable(fmt::format("device {} has no memory to give", device));
-  const std::optional<int> gpu = openmp::nvidia_gpu_of(byte);
+  const std::optional<int> gpu =
+      openmp::nvidia_memory_at(byte).transform([](const auto& memory) { return memory.gpu; });
   const bool is_in_host_memory = cpu::is_readable(byte);
   offload().release(device, byte);
 
@@ -88,7 +89,10 @@ class OpenMpBackend final : public Backend {
   void sync() override {}
 
   [[nodiscard]] bool reaches(const void* address) const override {
-    if (identity_.nvidia_gpu) return openmp::nvidia_gpu_of(address).has_value();
+    if (identity_.nvidia_gpu) {
+      const auto memory = openmp::nvidia_memory_at(address);
+      return memory && (!memory->is_private || memory->gpu == identity_.nvidia_gpu);
+    }
     // Of another maker's GPU, there is nobody to ask.
     return offload_.is_for_gpus() || cpu::is_readable(address);
   }

@@ -13,6 +13,7 @@ namespace {
 
 // From the driver API's CUpointer_attribute and CUdevice_attribute.
 constexpr int memory_type = 2;
+constexpr int is_managed = 8;
 constexpr int device_ordinal = 9;
 constexpr int multiprocessor_count = 16;
 constexpr int compute_capability_major = 75;
@@ -65,17 +66,19 @@ std::optional<unsigned> set_scheduling(int gpu, unsigned wanted, std::optional<u
 
 }  // namespace
 
-std::optional<int> nvidia_gpu_of(const void* address) {
+std::optional<NvidiaMemory> nvidia_memory_at(const void* address) {
   static const auto get_attributes =
       driver_function<unsigned, int*, void**, std::uintptr_t>("cuPointerGetAttributes");
+  constexpr int on_device = 2;  // CU_MEMORYTYPE_DEVICE
   int type = 0;
+  int managed = 0;
   int gpu = 0;
-  std::array wanted{memory_type, device_ordinal};
-  std::array<void*, 2> answers{&type, &gpu};
+  std::array wanted{memory_type, is_managed, device_ordinal};
+  std::array<void*, 3> answers{&type, &managed, &gpu};
   const auto number = reinterpret_cast<std::uintptr_t>(address);
-  const bool answered =
-      get_attributes != nullptr && get_attributes(2, wanted.data(), answers.data(), number) == 0;
-  return answered && type != 0 ? std::optional(gpu) : std::nullopt;
+  if (get_attributes == nullptr || get_attributes(3, wanted.data(), answers.data(), number) != 0 || type == 0)
+    return std::nullopt;
+  return NvidiaMemory{gpu, type == on_device && managed == 0};
 }
 
 SpinningWaits::SpinningWaits(int gpu) : gpu_(gpu) {

@@ -8,8 +8,14 @@
 
 namespace basalt::openmp {
 
-/// The GPU whose allocation holds `address`, if that is device, managed or pinned memory.
-std::optional<int> nvidia_gpu_of(const void* address);
+struct NvidiaMemory {
+  int gpu;
+  /// Managed and pinned memory is not.
+  bool is_private;
+};
+
+/// Empty unless `address` is in device, managed or pinned memory.
+std::optional<NvidiaMemory> nvidia_memory_at(const void* address);
 
 /// Leaves the kind and the index to the caller.
 Device describe_nvidia_gpu(int gpu);

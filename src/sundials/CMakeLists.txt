@@ -15,7 +15,8 @@ endif()
 add_library(basalt_sundials SHARED matrix.cpp solver.cpp)
 add_library(basalt::sundials ALIAS basalt_sundials)
 target_include_directories(basalt_sundials SYSTEM PUBLIC ${BASALT_SUNDIALS_INCLUDE_DIR})
-target_link_libraries(basalt_sundials PUBLIC basalt::basalt ${BASALT_SUNDIALS_LIBRARY} PRIVATE $<BUILD_INTERFACE:basalt_warnings>)
+target_link_libraries(basalt_sundials PUBLIC basalt::basalt ${BASALT_SUNDIALS_LIBRARY}
+  PRIVATE $<BUILD_INTERFACE:basalt_internal> fmt::fmt)
 set_target_properties(basalt_sundials PROPERTIES
   EXPORT_NAME sundials VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)

@@ -8,6 +8,9 @@
 #include <new>
 #include <type_traits>
 
+#include "c_api/boundary.hpp"
+#include "core/misuse.hpp"
+
 namespace basalt::sundials {
 
 static_assert(std::is_same_v<sunrealtype, double>, "SUNDIALS must be built in double precision");
@@ -24,16 +27,16 @@ inline void check(int result) {
   if (result != BASALT_SUCCESS) throw Refusal{result};
 }
 
-/// Keeps exceptions from C. Returns a result as the C interface does.
+/// Keeps exceptions from C. Returns a result as the C interface does, and leaves its message.
 template <class Function>
-int result_of(const Function& function) noexcept {
+int result_of(c_api::Parameters parameters, const Function& function) noexcept {
   try {
     function();
     return BASALT_SUCCESS;
   } catch (const Refusal& refusal) {
     return refusal.result;
-  } catch (const std::bad_alloc&) {
-    return BASALT_ERROR_OUT_OF_MEMORY;
+  } catch (...) {
+    return c_api::report_exception(parameters);
   }
 }
 
@@ -53,17 +56,18 @@ struct Shape {
   /// Runs an operation to its end, so that vectors and callbacks may use any stream.
   template <class Function>
   [[nodiscard]] int complete(const Function& function) const {
-    return result_of(function) == BASALT_SUCCESS && basalt_queue_sync(queue) == BASALT_SUCCESS
+    return result_of({}, function) == BASALT_SUCCESS && basalt_queue_sync(queue) == BASALT_SUCCESS
                ? 0
                : unrecoverable;
   }
 
   /// The entries of a vector with as many as the matrix has rows.
   [[nodiscard]] double* entries(N_Vector vector) const {
-    if (vector == nullptr) throw Refusal{unrecoverable};
+    if (vector == nullptr) refuse("SUNDIALS", "vector", "null", "be a vector");
     const auto* const ops = vector->ops;
     const auto length = ops->nvgetlocallength != nullptr ? ops->nvgetlocallength : ops->nvgetlength;
-    if (length == nullptr || length(vector) != n * count) throw Refusal{unrecoverable};
+    const Index given = length == nullptr ? 0 : length(vector);
+    if (given != n * count) refuse("SUNDIALS", "length", given, fmt::format("be n * count = {}", n * count));
     double* const on_device =
         ops->nvgetdevicearraypointer != nullptr ? N_VGetDeviceArrayPointer(vector) : nullptr;
     return on_device != nullptr || ops->nvgetarraypointer == nullptr ? on_device : N_VGetArrayPointer(vector);
@@ -95,5 +99,7 @@ struct Blocks {
 
 /// Null unless the matrix is Basalt's.
 Blocks* blocks_of(SUNMatrix matrix);
+/// Refuses any other matrix.
+double* entries_of(SUNMatrix matrix, const Shape& shape);
 
 }  // namespace basalt::sundials

@@ -17,32 +17,25 @@ void scale_add(const Blocks& a, double factor, const double* b) {
                              a.ones.get(), 1, 0, factor, a.data.get(), size, size, shape.count));
 }
 
-bool are_alike(SUNMatrix a, SUNMatrix b) {
-  return blocks_of(a) != nullptr && blocks_of(b) != nullptr && blocks_of(a)->shape == blocks_of(b)->shape;
-}
-
 int zero(SUNMatrix matrix) {
   const Blocks& a = *blocks_of(matrix);
   return a.shape.complete([&] { scale_add(a, 0, nullptr); });
 }
 
 int copy(SUNMatrix from, SUNMatrix to) {
-  if (!are_alike(from, to)) return unrecoverable;
   if (from == to) return 0;
   const Shape& shape = blocks_of(from)->shape;
   const Index size = shape.stride();
   return shape.complete([&] {
-    check(basalt_dcopy_strided(shape.queue, size, blocks_of(from)->data.get(), 1, size,
-                               blocks_of(to)->data.get(), 1, size, shape.count));
+    check(basalt_dcopy_strided(shape.queue, size, blocks_of(from)->data.get(), 1, size, entries_of(to, shape),
+                               1, size, shape.count));
   });
 }
 
 int add_matrix(double factor, SUNMatrix matrix, SUNMatrix addend) {
-  if (!are_alike(matrix, addend)) return unrecoverable;
   const Blocks& a = *blocks_of(matrix);
   return a.shape.complete([&] {
-    matrix == addend ? scale_add(a, factor + 1, nullptr)
-                     : scale_add(a, factor, blocks_of(addend)->data.get());
+    matrix == addend ? scale_add(a, factor + 1, nullptr) : scale_add(a, factor, entries_of(addend, a.shape));
   });
 }
 
@@ -83,7 +76,7 @@ int multiply(SUNMatrix matrix, N_Vector vector, N_Vector product) {
 
 SUNMatrix clone(SUNMatrix matrix) {
   SUNMatrix twin = nullptr;
-  result_of([&] { twin = create(blocks_of(matrix)->shape, matrix->sunctx); });
+  result_of({}, [&] { twin = create(blocks_of(matrix)->shape, matrix->sunctx); });
   return twin;
 }
 
@@ -113,20 +106,26 @@ SUNMatrix create(const Shape& shape, SUNContext context) {
   return matrix;
 }
 
-/// The count is argument `count_at`, and the context and the matrix follow it.
-int create_checked(const Shape& shape, int count_at, SUNContext context, SUNMatrix* matrix) {
-  constexpr Index most = std::numeric_limits<std::int32_t>::max();
+int create_checked(c_api::Parameters parameters, const Shape& shape, SUNContext context, SUNMatrix* matrix) {
   if (matrix != nullptr) *matrix = nullptr;
-  if (shape.queue == nullptr) return -1;
-  if (shape.n < 1 || shape.n > most) return -2;
-  if (shape.kl < 0 || shape.kl >= shape.n) return -3;
-  if (shape.ku < 0 || shape.ku >= shape.n) return -4;
-  if (shape.ld() > most / shape.n) return -2;
-  if (shape.count < 1 || shape.count > std::numeric_limits<Index>::max() / 8 / shape.stride())
-    return -count_at;
-  if (context == nullptr) return -count_at - 1;
-  if (matrix == nullptr) return -count_at - 2;
-  return result_of([&] { *matrix = create(shape, context); });
+  return result_of(parameters, [&] {
+    constexpr std::string_view function = "basalt_sunmatrix_create";
+    const auto check_range = [&](std::string_view name, Index value, Index least, Index most) {
+      if (value < least || value > most)
+        refuse(function, name, value, fmt::format("be from {} to {}", least, most));
+    };
+    constexpr Index most_entries = std::numeric_limits<std::int32_t>::max();
+    if (shape.queue == nullptr) refuse(function, "queue", "null", "come from a basalt_queue_create function");
+    check_range("n", shape.n, 1, most_entries);
+    check_range("kl", shape.kl, 0, shape.n - 1);
+    check_range("ku", shape.ku, 0, shape.n - 1);
+    if (shape.ld() > most_entries / shape.n)
+      refuse(function, "n", shape.n, "leave a block under 2^31 entries");
+    check_range("count", shape.count, 1, std::numeric_limits<Index>::max() / 8 / shape.stride());
+    if (context == nullptr) refuse(function, "context", "null", "be a SUNContext");
+    if (matrix == nullptr) refuse(function, "matrix", "null", "point to a variable for the result");
+    *matrix = create(shape, context);
+  });
 }
 
 }  // namespace
@@ -136,16 +135,26 @@ Blocks* blocks_of(SUNMatrix matrix) {
                                                               : nullptr;
 }
 
+double* entries_of(SUNMatrix matrix, const Shape& shape) {
+  const Blocks* const blocks = blocks_of(matrix);
+  if (blocks == nullptr || blocks->shape != shape)
+    refuse("SUNDIALS", "matrix", static_cast<void*>(matrix),
+           "be one of Basalt's, with the same sizes and queue");
+  return blocks->data.get();
+}
+
 }  // namespace basalt::sundials
 
 int basalt_sunmatrix_create_dense(basalt_queue queue, int64_t n, int64_t count, SUNContext context,
                                   SUNMatrix* matrix) {
-  return basalt::sundials::create_checked({queue, n, count}, 3, context, matrix);
+  return basalt::sundials::create_checked({"queue", "n", "count", "context", "matrix"}, {queue, n, count},
+                                          context, matrix);
 }
 
 int basalt_sunmatrix_create_band(basalt_queue queue, int64_t n, int64_t kl, int64_t ku, int64_t count,
                                  SUNContext context, SUNMatrix* matrix) {
-  return basalt::sundials::create_checked({queue, n, count, true, kl, ku}, 5, context, matrix);
+  return basalt::sundials::create_checked({"queue", "n", "kl", "ku", "count", "context", "matrix"},
+                                          {queue, n, count, true, kl, ku}, context, matrix);
 }
 
 basalt_blocks basalt_sunmatrix_blocks(SUNMatrix matrix) {

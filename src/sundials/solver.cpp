@@ -19,18 +19,12 @@ struct Solver {
 
 Solver& content(SUNLinearSolver solver) { return *static_cast<Solver*>(solver->content); }
 
-double* entries_of(const Solver& solver, SUNMatrix matrix) {
-  const Blocks* const blocks = blocks_of(matrix);
-  if (blocks == nullptr || blocks->shape != solver.shape) throw Refusal{unrecoverable};
-  return blocks->data.get();
-}
-
 int set_up(SUNLinearSolver handle, SUNMatrix matrix) {
   Solver& solver = content(handle);
   const Shape& shape = solver.shape;
   const Index n = shape.n;
   const int result = shape.complete([&] {
-    double* const a = entries_of(solver, matrix);
+    double* const a = entries_of(matrix, shape);
     check(shape.is_band
               ? basalt_dgbtrf_strided(shape.queue, n, n, shape.kl, shape.ku, a, shape.ld(), shape.stride(),
                                       solver.pivots.get(), n, solver.info.get(), shape.count)
@@ -52,8 +46,8 @@ int solve(SUNLinearSolver handle, SUNMatrix matrix, N_Vector solution, N_Vector 
   const Shape& shape = solver.shape;
   const Index n = shape.n;
   const int result = shape.complete([&] {
-    if (!solver.has_factors) throw Refusal{unrecoverable};
-    const double* const a = entries_of(solver, matrix);
+    if (!solver.has_factors) refuse("SUNLinSolSolve", "solver", "without factors", "have been set up");
+    const double* const a = entries_of(matrix, shape);
     const double* const b = shape.entries(rhs);
     double* const x = shape.entries(solution);
     if (x != b) check(basalt_copy(shape.queue, b, x, n * shape.count * Index{sizeof(double)}));
@@ -95,8 +89,12 @@ SUNLinearSolver create(const Shape& shape, SUNContext context) {
 int basalt_sunlinsol_create(SUNMatrix matrix, SUNLinearSolver* solver) {
   namespace sundials = basalt::sundials;
   if (solver != nullptr) *solver = nullptr;
-  const sundials::Blocks* const blocks = sundials::blocks_of(matrix);
-  if (blocks == nullptr) return -1;
-  if (solver == nullptr) return -2;
-  return sundials::result_of([&] { *solver = sundials::create(blocks->shape, matrix->sunctx); });
+  return sundials::result_of({"matrix", "solver"}, [&] {
+    constexpr std::string_view function = "basalt_sunlinsol_create";
+    const sundials::Blocks* const blocks = sundials::blocks_of(matrix);
+    if (blocks == nullptr)
+      basalt::refuse(function, "matrix", static_cast<void*>(matrix), "be one of Basalt's");
+    if (solver == nullptr) basalt::refuse(function, "solver", "null", "point to a variable for the result");
+    *solver = sundials::create(blocks->shape, matrix->sunctx);
+  });
 }

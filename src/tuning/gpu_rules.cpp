@@ -27,9 +27,9 @@ constexpr Routines gbtrf{Routine::Gbtrf};
 constexpr Routines gbtrs{Routine::Gbtrs};
 
 constexpr Range short_order = up_to(48);
-constexpr Range few = up_to(528);
-constexpr Range some = up_to(2112);
-constexpr Range many = up_to(8448);
+constexpr Range few = up_to(4 * gpu_rules_processors);
+constexpr Range some = up_to(16 * gpu_rules_processors);
+constexpr Range many = up_to(64 * gpu_rules_processors);
 
 // clang-format off
 constexpr std::array rules{

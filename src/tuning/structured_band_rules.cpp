@@ -19,6 +19,7 @@ constexpr Variant parts(int threads) { return {.kernel = "parts", .threads = thr
 constexpr std::array cpu{
     // Lanes are faster on one thread, but keep whole systems in scratch, and need many to give each thread work.
     Rule{.routines = gtsv, .n = from(1 << 19), .variant = segments},
+    Rule{.routines = gtsv, .n = from(1 << 17), .nrhs = up_to(1), .count = up_to(16), .variant = segments},
     Rule{.routines = gtsv, .n = from(1 << 15), .nrhs = up_to(2), .count = up_to(4), .variant = segments},
     Rule{.routines = gtsv, .count = from(2), .variant = ordered_lanes},
     Rule{.routines = gtsv, .nrhs = from(2), .variant = ordered_lanes},

@@ -10,8 +10,8 @@ namespace basalt::tuning {
 namespace {
 
 /// `diagonals` is the most that the matrix has on one side.
-bool matches(const Rule& rule, const Problem& problem, Index diagonals) {
-  return rule.routines.contains(problem.routine) && rule.count.contains(problem.count) &&
+bool matches(const Rule& rule, const Problem& problem, Index count, Index diagonals) {
+  return rule.routines.contains(problem.routine) && rule.count.contains(count) &&
          rule.kl.contains(std::min(problem.kl, diagonals)) &&
          rule.ku.contains(std::min(problem.ku, diagonals)) && rule.n.contains(problem.n) &&
          rule.m.contains(problem.m) && rule.k.contains(problem.k) && rule.nrhs.contains(problem.nrhs) &&
@@ -19,18 +19,20 @@ bool matches(const Rule& rule, const Problem& problem, Index diagonals) {
          rule.ops_b.contains(problem.op_b) && rule.sides.contains(problem.side);
 }
 
-/// Null if no rule applies.
-const Variant* first_that_applies(const auto& rules, const Backend& backend, const Problem& problem) {
+/// Null if no rule applies. The rules see `count` in place of the problem's.
+const Variant* first_that_applies(const auto& rules, const Backend& backend, const Problem& problem,
+                                  Index count) {
   const Index diagonals = std::max({problem.m, problem.n, Index{1}}) - 1;
   for (const Rule& rule : rules) {
-    if (matches(rule, problem, diagonals) && supports(backend, problem, rule.variant)) return &rule.variant;
+    if (matches(rule, problem, count, diagonals) && supports(backend, problem, rule.variant))
+      return &rule.variant;
   }
   return nullptr;
 }
 
 const Variant* tuned_variant(TunedRules Tuning::* rules, const Backend& backend, const Problem& problem) {
   if (backend.tuned == nullptr || (backend.tuned->*rules).size() == 0) return nullptr;
-  return first_that_applies((backend.tuned->*rules).for_problem(problem), backend, problem);
+  return first_that_applies((backend.tuned->*rules).for_problem(problem), backend, problem, problem.count);
 }
 
 std::span<const Rule> rules_for(DeviceFamily family, Routine routine) {
@@ -44,11 +46,15 @@ std::span<const Rule> rules_for(DeviceFamily family, Routine routine) {
   return is_blas(routine) ? cpu_blas_rules(family) : cpu_rules(family);
 }
 
+/// The batch that would load the GPU of the general rules as `problem` loads this one.
+Index like_count(const Backend& backend, const Problem& problem) {
+  if (backend.family() != DeviceFamily::Gpu || !is_band_lu(problem.routine)) return problem.count;
+  return std::min(problem.count, Index{1} << 40) * gpu_rules_processors / std::max(backend.processors(), 1);
+}
+
 /// Every part must be smaller than the whole, or another routine.
 bool can_compose(const Problem& problem, const Variant& variant) {
-  if (Routines{Routine::Gbtrf, Routine::Gbtrs, Routine::Gbsv}.contains(problem.routine) &&
-      !problem.unit_increments)
-    return variant == repacked;
+  if (is_band_lu(problem.routine) && !problem.unit_increments) return variant == repacked;
   switch (problem.routine) {
     case Routine::Getrf:
     case Routine::Potrf:
@@ -78,8 +84,10 @@ const Variant& look_up(const Backend& backend, const Problem& problem) {
 
 const Variant& look_up_built_in(const Backend& backend, const Problem& problem) {
   const Variant* found = tuned_variant(&Tuning::built_in, backend, problem);
-  if (found == nullptr)
-    found = first_that_applies(rules_for(backend.family(), problem.routine), backend, problem);
+  if (found == nullptr) {
+    found = first_that_applies(rules_for(backend.family(), problem.routine), backend, problem,
+                               like_count(backend, problem));
+  }
   if (found == nullptr)
     throw Error(Error::Kind::Unavailable, "the tuning table has no kernel for this problem");
   return *found;
@@ -89,7 +97,7 @@ std::optional<Variant> look_up_tiles(const Backend& backend, const Problem& prob
   if (backend.tuned == nullptr) return std::nullopt;
   for (const TunedRules* rules : {&backend.tuned->from_file, &backend.tuned->built_in}) {
     for (const Rule& rule : rules->for_tiles()) {
-      if (matches(rule, problem, 0)) return rule.variant;
+      if (matches(rule, problem, problem.count, 0)) return rule.variant;
     }
   }
   return std::nullopt;

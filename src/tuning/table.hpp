@@ -104,6 +104,8 @@ inline bool is_composed(const Variant& variant) {
 inline constexpr Variant general{.kernel = "general"};
 
 std::span<const Rule> cpu_rules(DeviceFamily family);
+/// For a GPU with so many multiprocessors.
+inline constexpr Index gpu_rules_processors = 132;
 std::span<const Rule> gpu_rules();
 std::span<const Rule> cpu_blas_rules(DeviceFamily family);
 std::span<const Rule> gpu_blas_rules();

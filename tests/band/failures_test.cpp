@@ -104,9 +104,11 @@ TEST_P(BandFailures, BadPivotsAreReportedAndNotFollowed) {
                                                                 {middle, Limits::max()},
                                                                 {last, Limits::min()},
                                                                 {last, shape.n + 1}};
-    for (const Op op : {Op::NoTrans, shape.n % 2 == 0 ? Op::Trans : Op::ConjTrans}) {
-      const BandSystem system =
-          random_systems({Routine::Gbtrs, op}, shape, random().integer(1, 2), 1).front();
+    const Op transposing = shape.n % 2 == 0 ? Op::Trans : Op::ConjTrans;
+    // Only one right-hand side can be interleaved.
+    for (const auto& [op, nrhs] :
+         {std::pair{Op::NoTrans, 1}, {Op::NoTrans, 2}, {transposing, 1}, {transposing, 2}}) {
+      const BandSystem system = random_systems({Routine::Gbtrs, op}, shape, nrhs, 1).front();
       BandJob job = job_for({Routine::Gbtrs, op}, std::vector(steps_and_pivots.size() + 1, system));
       for (Index member = 1; const auto& [step, pivot] : steps_and_pivots) {
         job.members[member++].pivots[step] = static_cast<Pivot>(pivot);

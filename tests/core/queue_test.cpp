@@ -1,5 +1,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
+#include <basalt/tuning.hpp>
 
 #include <algorithm>
 #include <array>
@@ -43,7 +44,7 @@ TEST_P(CpuQueue, WorksInAForkedChild) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(30);
-    _exit(copies() ? 0 : 1);
+    _exit(copies() && team.processors() == 1 ? 0 : 1);
   }
   int status = -1;
   waitpid(child, &status, 0);
@@ -67,6 +68,18 @@ TEST_P(Variants, TheTableChoosesOneThatIsListed) {
     ASSERT_EQ(std::ranges::count(variants(queue(), problem), chosen), 1)
         << to_string(chosen) << " for " << describe(problem);
   }
+}
+
+BASALT_SUITE(GpuRules, BackendTest, "emulated32");
+
+TEST_P(GpuRules, GoByTheMembersForEachMultiprocessor) {
+  const auto members_a_block = [&](Index each) {
+    return built_in_variant(queue(), {Routine::Gbtrf, precision(), Op::NoTrans, 99, 99, 1, 1, 0,
+                                      each * queue().processors()})
+        .members;
+  };
+  EXPECT_EQ(members_a_block(4), 4);
+  EXPECT_EQ(members_a_block(5), 8);
 }
 
 TEST_P(Variants, AForcedOneIsChosenOrRefused) {

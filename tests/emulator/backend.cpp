@@ -20,7 +20,7 @@ class EmulatedBackend final : public Backend {
     return {.kind = DeviceKind::Cuda,
             .name = "emulated GPU",
             .architecture = "emulated" + std::to_string(warp_size),
-            .processors = processors};
+            .processors = emulator::processors};
   }
   [[nodiscard]] DeviceFamily family() const override { return DeviceFamily::Gpu; }
 
@@ -57,7 +57,7 @@ class EmulatedBackend final : public Backend {
   static constexpr int scratch_bytes = warp_size == 64 ? 64 * 1024 : max_scratch_bytes;
 
   Seeds seeds_;
-  Stream stream_{.handle = &seeds_, .max_scratch_bytes = scratch_bytes, .processors = processors};
+  Stream stream_{.handle = &seeds_, .max_scratch_bytes = scratch_bytes, .processors = emulator::processors};
   Workspace workspace_{*this};
   Workspace exchange_{*this};
 };

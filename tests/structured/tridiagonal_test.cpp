@@ -163,29 +163,37 @@ TEST_P(Gtsv, IndefiniteToeplitzMatricesStayAccurate) {
     check({Tridiagonal(n, 1, rounded(precision(), diagonal), 1)}, {.count = 1, .roundings = 30});
 }
 
-BASALT_SUITE(GtsvOnTheHost, BackendTest, "cpu");
-
-// The inverse of the second member is beyond the range of doubles, but its solution is a unit vector.
-TEST_P(GtsvOnTheHost, PivotsThatUnderflowOnlyInPartsDoNoHarm) {
-  if (precision() != Precision::D) GTEST_SKIP() << "one precision is enough";
-  using Vectors = VectorBatch<double>;
-  constexpr Index n = 40'000;
+// The inverse of the second member is beyond the range of the type. Its solution is exact in LAPACK's order.
+TEST_P(Gtsv, PivotsThatUnderflowOnlyInPartsDoNoHarm) {
   constexpr Index count = 3;
-  std::vector<double> lower(n * count, 0);
-  std::vector<double> diagonal(n * count, 1);
-  std::vector<double> upper(n * count, -0.5);
-  std::fill_n(upper.begin() + n, n, -1.05);
-  std::vector<double> units(n * count);
-  for (Index member = 0; member < count; ++member) units[member * n] = 1;
-  for_each_variant({Routine::Gtsv, precision(), Op::NoTrans, n, n, 1, 1, 1, count}, "", [&](const Queue& on) {
-    std::vector<double> x = units;
-    std::vector<Info> info(count, -1);
-    gtsv(on,
-         {Vectors{strided(lower.data(), n, count), n - 1}, Vectors::packed(diagonal.data(), n, count),
-          Vectors{strided(upper.data(), n, count), n - 1}},
-         Vectors::packed(x.data(), n, count), info);
-    require(x == units && info == std::vector<Info>(count), "info = {}, or a solution is wrong", info[1]);
-  });
+  for (const Index n : {70, 2100}) {
+    with_scalar(precision(), [&]<class T>() {
+      using Vectors = VectorBatch<T>;
+      std::vector<T> above(n * count, T(-0.5));
+      std::fill_n(above.begin() + n, n, T(-0x1p16));
+      std::vector<T> solution(n * count + 1);
+      std::vector<T> b(n * count);
+      for (Index i = n * count - 1; i >= 0; --i) {
+        solution[i] = i / n == 1 || i % n == 0 ? T(random().integer(1, 9)) : T(0);
+        b[i] = solution[i] + ((i + 1) % n == 0 ? T(0) : above[i] * solution[i + 1]);
+      }
+      solution.pop_back();
+      Buffer<T> lower(queue(), std::vector<T>(n * count));
+      Buffer<T> diagonal(queue(), std::vector<T>(n * count, T(1)));
+      Buffer<T> upper(queue(), above);
+      for_each_variant(
+          {Routine::Gtsv, precision(), Op::NoTrans, n, n, 1, 1, 1, count}, "", [&](const Queue& on) {
+            Buffer<T> x(on, b);
+            Buffer<Info> info(on, std::vector<Info>(count, -1));
+            gtsv(on,
+                 {Vectors{strided(lower.data(), n, count), n - 1}, Vectors::packed(diagonal.data(), n, count),
+                  Vectors{strided(upper.data(), n, count), n - 1}},
+                 Vectors::packed(x.data(), n, count), std::span(info.data(), count));
+            require(info.to_host() == std::vector<Info>(count), "info = {}", info.to_host()[1]);
+            require(x.to_host() == solution, "a solution of order {} is wrong", n);
+          });
+    });
+  }
 }
 
 TEST_P(Gtsv, SingularMembersHaveLapacksInfoAndSpareTheOthers) {
@@ -226,6 +234,7 @@ TEST_P(Gtsv, MisuseNamesTheArgument) {
     EXPECT_EQ(refused({vector(3), vector(4, 0), vector(3)}, vector(4)), "inc_d");
     EXPECT_EQ(refused({vector(3), vector(4), {strided<T>(nullptr, 8, 2), 3}}, vector(4)), "du");
     EXPECT_EQ(refused({vector(3), vector(4), vector(3)}, vector(5)), "b.size");
+    EXPECT_EQ(refused({vector(3), vector(4), vector(3)}, vector(4)), "b");
     EXPECT_EQ(refused({vector(3), vector(4), vector(3)}, vector(4, 2, 2)), "stride_b");
   });
 }

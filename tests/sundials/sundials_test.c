@@ -6,6 +6,7 @@
 #include <nvector/nvector_serial.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sunmatrix/sunmatrix_dense.h>
 
 #define EXPECT(condition)                                     \
@@ -160,6 +161,7 @@ static void test_misuse() {
   EXPECT(basalt_sunmatrix_create_dense(queue, 2, 2, nullptr, &matrix) == -4);
   EXPECT(basalt_sunmatrix_create_band(queue, 2, -1, 0, 2, context, &matrix) == -3);
   EXPECT(basalt_sunmatrix_create_band(queue, 2, 0, 2, 2, context, &matrix) == -4);
+  EXPECT(strstr(basalt_last_error(), "ku = 2, but must be from 0 to 1") != nullptr);
   EXPECT(basalt_sunmatrix_create_band(queue, 2, 1, 1, 2, context, nullptr) == -7);
   EXPECT(basalt_sunlinsol_create(matrix, &solver) == -1 && basalt_sunmatrix_blocks(matrix).origin == nullptr);
 }

@@ -60,9 +60,9 @@ void Composer::run(const DenseCall& call, const Variant& variant) const {
   const Routine routine = call.problem.routine;
   if (!tuning::is_composed(variant)) {
     if (peak_bytes_ == nullptr) share_.backend->run(call, variant);
-  } else if (routine < Routine::Potrf) {
+  } else if (is_dense_lu(routine)) {
     compose_lu(*this, call, variant);
-  } else if (routine < Routine::Geqrf) {
+  } else if (is_dense_cholesky(routine)) {
     compose_cholesky(*this, call, variant);
   } else {
     compose_qr(*this, call, variant);

@@ -30,7 +30,7 @@ class Composer {
     return call.problem.m == whole_.m && call.problem.n == whole_.n;
   }
 
-  [[nodiscard]] bool is_on_host() const { return share_.backend->family() < DeviceFamily::Gpu; }
+  [[nodiscard]] bool is_on_host() const { return share_.backend->is_host(); }
 
   /// C = alpha A B + beta C. Neither factor is conjugated without being transposed against C.
   void gemm(double alpha, const Matrices& a, const Matrices& b, double beta, const Matrices& c) const;

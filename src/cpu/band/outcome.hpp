@@ -9,7 +9,7 @@
 namespace basalt {
 inline namespace BASALT_TARGET {
 
-/// Whether a square member's pivots may be used as addresses. Written to vectorise.
+/// Whether a square member's pivots may be used as addresses.
 inline bool has_valid_pivots(const BandShape<>& shape, const Pivot* pivots) {
   const auto n = static_cast<std::uint32_t>(shape.n);
   std::uint32_t farthest = 0;
@@ -28,7 +28,7 @@ template <class T>
   const Info info =
       inspect_factors(SingleThread{}, shape, band_of<T>(call, member), call.pivots.at<Pivot>(member));
   for (Index rhs = first_rhs; info != 0 && rhs < end_rhs; ++rhs) {
-    std::fill_n(right_hand_sides_of<T>(call, member).column(rhs), shape.n, not_a_number<T>());
+    fill_with_nan(SingleThread{}, right_hand_sides_of<T>(call, member).column(rhs), shape.n);
   }
   return info;
 }

@@ -26,6 +26,11 @@ bool factors(const Problem& problem) {
 /// Lanes move whole columns of the array, also diagonals that lie outside the matrix.
 bool is_narrow(const Problem& problem) { return band_rows(problem.kl, problem.ku) <= 200; }
 
+/// The lanes of Cholesky keep whole bands in scratch.
+bool is_short_and_narrow(const Problem& problem) {
+  return is_narrow(problem) && problem.n * (problem.kl + 2) <= Index{1} << 19;
+}
+
 struct Schedule {
   BandPlanner BandPlanners::* planner;
   bool (*supports)(const Problem&);
@@ -34,7 +39,8 @@ struct Schedule {
 Schedule schedule_of(Routine routine, const Variant& variant) {
   if (is_band_cholesky(routine) && variant.kernel != "general") {
     // Its lanes keep whole bands, so the shorter block would be the same kernel.
-    if (variant.kernel == "lanes" && variant.block == 1024) return {&BandPlanners::cholesky_lanes, is_narrow};
+    if (variant.kernel == "lanes" && variant.block == 1024)
+      return {&BandPlanners::cholesky_lanes, is_short_and_narrow};
     return {&BandPlanners::cholesky_columns, variant.kernel == "columns" ? always : never};
   }
   if (variant.kernel == "scalar") return {&BandPlanners::scalar, has_countable_rows};
@@ -50,7 +56,7 @@ bool is_worth_threads(const Problem& problem) {
   const auto lower = static_cast<double>(std::min(problem.kl, problem.m));
   const auto diagonals = lower + static_cast<double>(std::min(problem.kl + problem.ku, problem.n) + 1);
   const double passes =
-      static_cast<double>(problem.nrhs) + (only_solves_band(problem.routine) ? 0 : 2 + lower / 4);
+      static_cast<double>(problem.nrhs) + (only_solves(problem.routine) ? 0 : 2 + lower / 4);
   return static_cast<double>(problem.count) * static_cast<double>(problem.n) * (diagonals + 4) * passes > 1e5;
 }
 

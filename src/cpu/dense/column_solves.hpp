@@ -3,6 +3,7 @@
 
 #include "cpu/blas/blocks.hpp"
 #include "cpu/dense/column_algebra.hpp"
+#include "cpu/dense/divisor_of.hpp"
 #include "cpu/dense/outcome.hpp"
 #include "cpu/dense/row_swaps.hpp"
 #include "cpu/simd/prefetch.hpp"
@@ -22,7 +23,7 @@ class ColumnSolves {
   /// Meanwhile fetches `next_bytes` of the next member's A.
   void solve(Index member, Index next_bytes) {
     const Problem& problem = call_.problem;
-    const bool is_lu = problem.routine < Routine::Potrf;
+    const bool is_lu = is_dense_lu(problem.routine);
     const OperandView<T> b(call_.b, member);
     const Info info =
         inspect<T>(SingleThread{}, is_lu ? Step::InspectLu : Step::InspectCholesky, call_, member);
@@ -97,11 +98,6 @@ class ColumnSolves {
       for (int q = 0; q < i; ++q) rest = minus_product(rest, l.stored(i, q), solved[q]);
       x[i * direction] = solved[i] = has_diagonal ? divisor_of(l.stored(i, i)).divide(rest) : rest;
     }
-  }
-
-  [[gnu::noinline]] static Divisor<T> careful_divisor(T diagonal) { return Divisor<T>::of(diagonal); }
-  static BASALT_INLINE Divisor<T> divisor_of(T diagonal) {
-    return Divisor<T>::is_unusual(diagonal) ? careful_divisor(diagonal) : Divisor<T>::plain(diagonal);
   }
 
   const DenseCall& call_;

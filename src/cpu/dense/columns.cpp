@@ -12,7 +12,6 @@ namespace {
 constexpr Index most_strip_columns = 192;
 
 bool inverts(Routine routine) { return routine == Routine::Getri || routine == Routine::Inverse; }
-bool only_solves(Routine routine) { return routine == Routine::Getrs || routine == Routine::Potrs; }
 Index tasks_per_member(const Problem& problem) {
   return problem.routine == Routine::Unmqr ? divide_up(problem.nrhs, most_strip_columns) : 1;
 }
@@ -31,8 +30,8 @@ struct ScratchLayout {
     if (routine == Routine::Unmqr) copied_columns = divide_up(problem.nrhs, tasks_per_member(problem));
     // A strip, the divisors, the pivots and the permutation.
     if (inverts(routine)) spare = ld * (ColumnLu<T>::strip_rows + 4);
-    if (routine >= Routine::Potrf) spare += ColumnCholesky<T>::strip * ColumnCholesky<T>::strip;
-    if (routine >= Routine::Geqrf) spare = ColumnQr<T>::room(problem.m, block);
+    if (is_dense_cholesky(routine)) spare += ColumnCholesky<T>::strip * ColumnCholesky<T>::strip;
+    if (has_reflectors(routine)) spare = ColumnQr<T>::room(problem.m, block);
   }
 };
 

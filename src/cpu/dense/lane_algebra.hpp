@@ -4,6 +4,7 @@
 // Local structures are not const, or GCC may keep them in memory.
 #pragma once
 
+#include "cpu/dense/divisor_of.hpp"
 #include "cpu/dense/register_blocks.hpp"
 #include "cpu/simd/pack.hpp"
 #include "cpu/simd/prefetch.hpp"
@@ -28,12 +29,6 @@ BASALT_INLINE V loaded(const V& value) {
   return value;
 }
 
-/// The same entries from last to first, which makes an upper triangle a lower one.
-template <class V>
-BASALT_INLINE OperandView<V> reversed(const OperandView<V>& a, Index order) {
-  return {&a.stored(order - 1, order - 1), -a.row_step, -a.column_step, a.conjugate};
-}
-
 template <class V>
 BASALT_INLINE OperandView<V> upside_down(const OperandView<V>& a, Index rows) {
   return {&a.stored(rows - 1, 0), -a.row_step, a.column_step, a.conjugate};
@@ -55,14 +50,6 @@ struct LaneAlgebra {
     Index first;
     Index end;
   };
-
-  /// Divisor::of, with its rare part out of line.
-  static BASALT_INLINE Divisor<V> divisor_of(V entry) {
-    Divisor<V> divisor = Divisor<V>::plain(entry);
-    if (any(Divisor<V>::is_unusual(entry))) [[unlikely]]
-      divisor = mended(divisor, entry);
-    return divisor;
-  }
 
   /// Returns whether any member has a zero pivot. A group that outgrows the first-level cache goes panel by
   /// panel, each first brought up to date with those before it.
@@ -178,7 +165,7 @@ struct LaneAlgebra {
 
   static BASALT_INLINE void solve_upper(const View& u, const Divisor<V>* divisors, const View& x, Index n,
                                         Index columns, Ahead& ahead) {
-    eliminate(reversed(u, n), divisors == nullptr ? nullptr : divisors + n - 1, -1, upside_down(x, n), n, n,
+    eliminate(u.reversed(n), divisors == nullptr ? nullptr : divisors + n - 1, -1, upside_down(x, n), n, n,
               columns, ahead);
   }
 
@@ -223,8 +210,6 @@ struct LaneAlgebra {
     }
     return any(singular);
   }
-
-  [[gnu::noinline]] static Divisor<V> mended(Divisor<V> plain, V entry) { return plain.mended(entry); }
 
   /// sums(i) -= A(i, q) factor(q), for each q below `depth`.
   template <std::size_t Size, class Factor>

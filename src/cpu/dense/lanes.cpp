@@ -57,8 +57,7 @@ class Groups {
 
   void run(Index first, Index end) {
     const bool has_solves = nrhs_ > 0 && routine_ != Routine::Unmqr;
-    const bool only_solves =
-        routine_ == Routine::Getrs || routine_ == Routine::Getri || routine_ == Routine::Potrs;
+    const bool has_factors = only_solves(routine_) || routine_ == Routine::Getri;
     const Index solve_steps = has_solves ? n_ * (divide_up(nrhs_, Algebra::block) + 1) : 0;
     for (Index task = first; task < end; ++task) {
       group_ = group_of(task);
@@ -66,11 +65,11 @@ class Groups {
       if (task + 1 < end) {
         a_.request(ahead, group_of(task + 1));
         if (nrhs_ > 0 && routine_ != Routine::Getri) b_.request(ahead, group_of(task + 1));
-        ahead.spread_over(only_solves ? 0 : steps_, solve_steps);
+        ahead.spread_over(has_factors ? 0 : steps_, solve_steps);
       }
-      if (routine_ < Routine::Potrf) {
+      if (is_dense_lu(routine_)) {
         run_lu(ahead);
-      } else if (routine_ < Routine::Geqrf) {
+      } else if (is_dense_cholesky(routine_)) {
         run_cholesky(ahead);
       } else {
         run_qr(ahead);
@@ -145,7 +144,7 @@ class Groups {
       const V entry = a.stored(j, j);
       const Reals size = routine_ == Routine::Potrs ? larger(real(entry), Reals(0)) : magnitude(entry);
       failed = failed || is_zero(size);
-      divisors_[j] = Algebra::divisor_of(entry);
+      divisors_[j] = divisor_of(entry);
     }
     return any(failed);
   }

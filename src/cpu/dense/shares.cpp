@@ -6,6 +6,9 @@
 #include <memory>
 
 #include "core/backend.hpp"
+#include "core/first_exception.hpp"
+#include "cpu/simd/prefetch.hpp"
+#include "cpu/simd/sizes.hpp"
 
 namespace basalt::cpu {
 namespace {
@@ -13,7 +16,6 @@ namespace {
 constexpr std::size_t cached_bytes = std::size_t{256} << 10;
 /// The most lanes that a pack has.
 constexpr Index whole_packs = 16;
-constexpr std::size_t line_bytes = 64;
 
 }  // namespace
 
@@ -25,8 +27,7 @@ void share_out(const Demand& demand, const ShareWork& work, Backend& together, B
   const Index shares = (demand.count + at_once - 1) / at_once;
   const bool is_shared = threads > 1 && shares > 1 && (fitting > 0 || 2 * shares > threads);
   const auto workers = static_cast<int>(is_shared ? std::min<Index>(threads, shares) : 1);
-  const std::size_t each =
-      (static_cast<std::size_t>(at_once) * demand.workspace_bytes + line_bytes - 1) / line_bytes * line_bytes;
+  const std::size_t each = round_up(static_cast<std::size_t>(at_once) * demand.workspace_bytes, cache_line);
 
   const auto release = [&](void* memory) { together.release(memory); };
   const std::unique_ptr<void, decltype(release)> memory(
@@ -43,11 +44,13 @@ void share_out(const Demand& demand, const ShareWork& work, Backend& together, B
     run(together, 0, 1);
     return;
   }
+  FirstException exception;
 #pragma omp parallel num_threads(threads)
   {
     const int among = std::min(omp_get_num_threads(), workers);
-    if (omp_get_thread_num() < among) run(alone, omp_get_thread_num(), among);
+    if (omp_get_thread_num() < among) exception.catch_from([&] { run(alone, omp_get_thread_num(), among); });
   }
+  exception.rethrow();
 }
 
 }  // namespace basalt::cpu

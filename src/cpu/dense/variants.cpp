@@ -48,7 +48,7 @@ bool suits_columns(const Problem& problem, int block) {
   // The pivot search counts a column's reals in their own type.
   constexpr Index most_rows = Index{1} << 22;
   const bool reflects = problem.routine == Routine::Geqrf || problem.routine == Routine::Unmqr;
-  return reflects ? block > 0 : block == 0 && problem.routine < Routine::Geqrf && problem.m <= most_rows;
+  return reflects ? block > 0 : block == 0 && !has_reflectors(problem.routine) && problem.m <= most_rows;
 }
 
 }  // namespace

@@ -48,7 +48,6 @@ class Pack {
   BASALT_INLINE void store(Real* to) const { simd_.copy_to(to, std::experimental::element_aligned); }
 
   static BASALT_INLINE Pack from_raw(Raw raw) { return of(Simd(raw)); }
-  // libstdc++ 12 has a conversion, but it does not compile for NEON.
   [[nodiscard]] BASALT_INLINE Raw raw() const { return std::bit_cast<Raw>(simd_); }
 
   /// 0, 1, 2, ...

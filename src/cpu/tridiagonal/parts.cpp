@@ -34,6 +34,7 @@ class SegmentGroup {
         nodes_(reinterpret_cast<LinkNode<V>*>(chunks_ + chunk_count_)) {}
 
   void run() const {
+    if (call_.pass == Pass::Finish && is_solved(segments_.node<T>(call_, number_, 0))) return;
     gather();
     const RealOf<V> noise(relative_noise<LaneOf<T>>(call_.problem.n));
     for (int chunk = 0; chunk < chunk_count_; ++chunk) {

@@ -101,9 +101,9 @@ std::optional<Plan> plan_band_blocked(const Problem& problem, const Variant& var
   if (problem.routine != Routine::Gbtrf || !has_int_indices(problem)) return std::nullopt;
   return with_value(problem.precision, [&]<class T>() {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_fitting<BlockedBand<T, 2>>(problem, variant);
+    return first_fitting<BandCall, BlockedBand<T, 2>>(problem, variant);
 #else
-    return first_fitting<BlockedBand<T, 1>, BlockedBand<T, 2>>(problem, variant);
+    return first_fitting<BandCall, BlockedBand<T, 1>, BlockedBand<T, 2>>(problem, variant);
 #endif
   });
 }

@@ -76,7 +76,7 @@ class DiagonalCholesky {
         T* const x = right_hand_sides_of<T>(call_, share.member).column(share.first_rhs);
         BASALT_NO_UNROLL
         for (int turn = 0; turn < 2; ++turn)
-          info = substitute(lanes, Substitution<T>::of(problem, stored, x, turn), info);
+          info = substitute(lanes, cholesky_turn(problem, stored, x, turn), info);
       } else {
         info = factor(lanes, stored);
       }
@@ -145,9 +145,9 @@ class DiagonalCholesky {
 template <class T, bool Solves>
 std::optional<Plan> plan_diagonals(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-  return first_fitting<DiagonalCholesky<T, 4, Solves>>(problem, variant);
+  return first_fitting<BandCall, DiagonalCholesky<T, 4, Solves>>(problem, variant);
 #else
-  return first_fitting<DiagonalCholesky<T, 2, Solves>, DiagonalCholesky<T, 4, Solves>,
+  return first_fitting<BandCall, DiagonalCholesky<T, 2, Solves>, DiagonalCholesky<T, 4, Solves>,
                        DiagonalCholesky<T, 8, Solves>, DiagonalCholesky<T, 16, Solves>,
                        DiagonalCholesky<T, 32, Solves>>(problem, variant);
 #endif

@@ -39,9 +39,9 @@ class DirectBand {
 std::optional<Plan> plan_band_direct(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision, [&]<class T>() {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_fitting<DirectBand<T, 4>>(problem, variant);
+    return first_fitting<BandCall, DirectBand<T, 4>>(problem, variant);
 #else
-    return first_fitting<DirectBand<T, 1>, DirectBand<T, 2>, DirectBand<T, 4>>(problem, variant);
+    return first_fitting<BandCall, DirectBand<T, 1>, DirectBand<T, 2>, DirectBand<T, 4>>(problem, variant);
 #endif
   });
 }

@@ -31,7 +31,7 @@ class General {
 
 std::optional<Plan> plan_band_general(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision,
-                    [&]<class T>() { return first_fitting<General<T>>(problem, variant); });
+                    [&]<class T>() { return first_fitting<BandCall, General<T>>(problem, variant); });
 }
 
 }  // namespace gpu

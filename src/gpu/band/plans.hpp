@@ -1,6 +1,8 @@
 // The GPU schedules of the band routines. Each gives no plan for a problem that it cannot run.
 #pragma once
 
+#include <vector>
+
 #include "gpu/plan.hpp"
 #include "kernels/band_view.hpp"
 
@@ -8,7 +10,12 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
-/// A block a member, in place in global memory. Takes any problem.
+std::vector<Variant> band_variants();
+
+/// Hands the problem to the schedule that the variant names.
+std::optional<Plan> plan_band(const Problem& problem, const Variant& variant);
+
+/// A block a member, in place in global memory. Takes any problem without increments.
 std::optional<Plan> plan_band_general(const Problem& problem, const Variant& variant);
 
 /// A thread a member, or a right-hand side, with the window in its registers. For narrow bands.
@@ -33,11 +40,9 @@ std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& 
 /// pbtrf and pbtrs with a lane a diagonal.
 std::optional<Plan> plan_band_cholesky(const Problem& problem, const Variant& variant);
 
-struct TridiagonalPlan {
-  Grid grid;
+struct TridiagonalPlan : PlanFor<TridiagonalCall> {
   /// 0 if one pass does it all.
   std::size_t workspace_bytes;
-  void (*start)(const Stream&, const Grid&, const TridiagonalCall&, const Variant&);
 };
 
 std::optional<TridiagonalPlan> plan_tridiagonal(const Problem& problem, const Variant& variant);

@@ -123,10 +123,10 @@ struct RowClasses {
 
   static std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_fitting<Class<5, 10>>(problem, variant);
+    return first_fitting<BandCall, Class<5, 10>>(problem, variant);
 #else
-    return first_fitting<Class<3, 6>, Class<5, 8>, Class<5, 10>, Class<7, 14>, Class<11, 18>>(problem,
-                                                                                              variant);
+    return first_fitting<BandCall, Class<3, 6>, Class<5, 8>, Class<5, 10>, Class<7, 14>, Class<11, 18>>(
+        problem, variant);
 #endif
   }
 };

@@ -92,9 +92,10 @@ struct ThreadClasses {
 
   static std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_fitting<Class<2, 3>>(problem, variant);
+    return first_fitting<BandCall, Class<2, 3>>(problem, variant);
 #else
-    return first_fitting<Class<1, 1>, Class<2, 2>, Class<2, 3>, Class<3, 3>, Class<4, 4>>(problem, variant);
+    return first_fitting<BandCall, Class<1, 1>, Class<2, 2>, Class<2, 3>, Class<3, 3>, Class<4, 4>>(problem,
+                                                                                                    variant);
 #endif
   }
 };

@@ -48,9 +48,9 @@ class ThreadSolve {
 template <class T, bool Transposed>
 std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-  return first_fitting<ThreadSolve<T, Transposed, 3, 6>>(problem, variant);
+  return first_fitting<BandCall, ThreadSolve<T, Transposed, 3, 6>>(problem, variant);
 #else
-  return first_fitting<ThreadSolve<T, Transposed, 1, 2>, ThreadSolve<T, Transposed, 3, 6>,
+  return first_fitting<BandCall, ThreadSolve<T, Transposed, 1, 2>, ThreadSolve<T, Transposed, 3, 6>,
                        ThreadSolve<T, Transposed, 6, 12>, ThreadSolve<T, Transposed, 10, 20>,
                        ThreadSolve<T, Transposed, 16, 32>>(problem, variant);
 #endif

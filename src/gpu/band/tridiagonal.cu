@@ -16,9 +16,10 @@ class TridiagonalParts {
   static TridiagonalPlan plan(const Problem& problem, const Variant& variant) {
     const TridiagonalParts kernel({.problem = problem}, variant);
     const bool is_long = kernel.segments_.count > 1;
-    return {{kernel.blocks_, kernel.threads(), kernel.threads() * static_cast<int>(sizeof(LinkNode<T>))},
-            is_long ? kernel.segments_.template bytes<T>(problem) : 0,
-            start_kernel<TridiagonalParts, TridiagonalCall>};
+    const Grid grid{kernel.blocks_, kernel.threads(),
+                    kernel.threads() * static_cast<int>(sizeof(LinkNode<T>))};
+    return {{grid, start_kernel<TridiagonalParts, TridiagonalCall>},
+            is_long ? kernel.segments_.template bytes<T>(problem) : 0};
   }
 
   TridiagonalParts(const TridiagonalCall& call, const Variant& variant)
@@ -72,16 +73,18 @@ class TridiagonalParts {
 
     if (rank < systems_ && first_system + rank <= last_system) {
       if (call_.pass == Pass::Whole) {
-        nodes[rank].ends = close_link(TridiagonalSystem<T>(call_, first_system + rank), nodes[rank].link);
+        close_root(TridiagonalSystem<T>(call_, first_system + rank), nodes[rank]);
       } else if (call_.pass == Pass::Reduce) {
         segments_.node<T>(call_, first_system, segment).link = nodes->link;
       } else {
         nodes->ends = segments_.node<T>(call_, first_system, segment).ends;
+        nodes->link.doubt = segments_.node<T>(call_, first_system, 0).link.doubt;
       }
     }
     if (call_.pass != Pass::Reduce) {
       spread_ends(Block{}, nodes, threads(), systems_);
-      if (exists) chunk.substitute(own.ends, [&](int i, T unknown) { system.store(top + i, unknown); });
+      if (exists && !is_solved(nodes[own_system]))
+        chunk.substitute(own.ends, [&](int i, T unknown) { system.store(top + i, unknown); });
     }
     Block::sync();
   }

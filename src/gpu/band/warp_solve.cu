@@ -58,13 +58,15 @@ struct WarpClasses {
 
   static std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_fitting<Class<32, 96>>(problem, variant);
+    return first_fitting<BandCall, Class<32, 96>>(problem, variant);
 #else
     if constexpr (Rhs == 1) {
-      return first_fitting<Class<32, 32>, Class<32, 64>, Class<64, 96>, Class<64, 128>, Class<64, 192>,
-                           Class<128, 256>, Class<256, 512>, Class<512, 1024>>(problem, variant);
+      return first_fitting<BandCall, Class<32, 32>, Class<32, 64>, Class<64, 96>, Class<64, 128>,
+                           Class<64, 192>, Class<128, 256>, Class<256, 512>, Class<512, 1024>>(problem,
+                                                                                               variant);
     } else {
-      return first_fitting<Class<32, 32>, Class<32, 64>, Class<64, 128>, Class<128, 256>>(problem, variant);
+      return first_fitting<BandCall, Class<32, 32>, Class<32, 64>, Class<64, 128>, Class<128, 256>>(problem,
+                                                                                                    variant);
     }
 #endif
   }

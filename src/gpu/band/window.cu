@@ -54,9 +54,9 @@ class WindowFactor {
 template <class T>
 std::optional<Plan> plan(const Problem& problem, const Variant& variant) {
 #ifdef BASALT_MINIMAL_KERNELS
-  return first_fitting<WindowFactor<T, 12, 24>, WindowFactor<T, 40, 80>>(problem, variant);
+  return first_fitting<BandCall, WindowFactor<T, 12, 24>, WindowFactor<T, 40, 80>>(problem, variant);
 #else
-  return first_fitting<WindowFactor<T, 4, 8>, WindowFactor<T, 8, 16>, WindowFactor<T, 12, 24>,
+  return first_fitting<BandCall, WindowFactor<T, 4, 8>, WindowFactor<T, 8, 16>, WindowFactor<T, 12, 24>,
                        WindowFactor<T, 16, 32>, WindowFactor<T, 24, 32>, WindowFactor<T, 32, 32>,
                        WindowFactor<T, 16, 64>, WindowFactor<T, 24, 48>, WindowFactor<T, 32, 64>,
                        WindowFactor<T, 40, 80>>(problem, variant);

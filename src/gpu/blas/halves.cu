@@ -22,8 +22,7 @@ const Variant& variant_for(const Problem& part) {
 void start_halves(const Stream& stream, const Grid& /*grid*/, const BlasCall& call, const Variant& variant) {
   TriangleHalves(call, variant.block, [&](const BlasCall& part) {
     const Variant& suited = variant_for(part.problem);
-    if (const std::optional<BlasPlan> plan = plan_blas(part.problem, suited))
-      plan->start(stream, plan->grid, part, suited);
+    start(plan_blas(part.problem, suited), stream, part, suited);
   }).run();
 }
 

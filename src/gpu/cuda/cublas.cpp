@@ -7,7 +7,7 @@
 #include <limits>
 #include <optional>
 
-#include "gpu/cuda/status.hpp"
+#include "gpu/cuda/on_device.hpp"
 
 namespace basalt {
 namespace {
@@ -66,18 +66,6 @@ void check_cublas(cublasStatus_t status, const char* action) {
   throw Error(status == CUBLAS_STATUS_ALLOC_FAILED ? Error::Kind::OutOfMemory : Error::Kind::DeviceFailure,
               fmt::format("cuBLAS could not {}: {}", action, library()->describe(status)));
 }
-
-/// Lets this thread allocate while a graph is being captured.
-class RelaxedCapture {
- public:
-  RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-  ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-
- private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 cublasOperation_t operation(Op op) {
   if (op == Op::NoTrans) return CUBLAS_OP_N;

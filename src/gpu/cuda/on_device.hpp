@@ -5,6 +5,18 @@
 
 namespace basalt {
 
+/// Lets this thread allocate while a graph is being captured.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
 /// The parts of the runtime that HIP has too, under names that the two share.
 struct CudaApi {
   using StreamHandle = cudaStream_t;
@@ -18,11 +30,15 @@ struct CudaApi {
   static constexpr auto count_devices = cudaGetDeviceCount;
   static constexpr auto get_device = cudaGetDevice;
   static constexpr auto set_device = cudaSetDevice;
-  static constexpr cudaError_t (*allocate)(void**, std::size_t) = cudaMalloc;
   static constexpr auto release = cudaFree;
   static constexpr auto copy = cudaMemcpyAsync;
   static constexpr auto fill = cudaMemsetAsync;
   static constexpr auto sync = cudaStreamSynchronize;
+
+  static cudaError_t allocate(void** memory, std::size_t bytes) {
+    const RelaxedCapture scope;
+    return cudaMalloc(memory, bytes);
+  }
 };
 
 using OnDevice = DeviceScope<CudaApi>;

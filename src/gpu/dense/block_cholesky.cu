@@ -147,7 +147,7 @@ class BlockCholesky {
 
 std::optional<DensePlan> plan_block_cholesky(const Problem& problem, const Variant& variant) {
   return with_value(problem.precision,
-                    [&]<class T>() { return first_dense_plan<BlockCholesky<T>>(problem, variant); });
+                    [&]<class T>() { return first_fitting<DenseCall, BlockCholesky<T>>(problem, variant); });
 }
 
 }  // namespace gpu

@@ -197,12 +197,13 @@ std::optional<DensePlan> plan_block_lu(const Problem& problem, const Variant& va
   if (problem.n >= Index{1} << 30) return std::nullopt;
   return with_value(problem.precision, [&]<class T>() {
 #ifdef BASALT_MINIMAL_KERNELS
-    return problem.routine == Routine::Inverse ? first_dense_plan<BlockLu<T, 2, true>>(problem, variant)
-                                               : first_dense_plan<BlockLu<T, 2, false>>(problem, variant);
+    return problem.routine == Routine::Inverse
+               ? first_fitting<DenseCall, BlockLu<T, 2, true>>(problem, variant)
+               : first_fitting<DenseCall, BlockLu<T, 2, false>>(problem, variant);
 #else
     return problem.routine == Routine::Inverse
-               ? first_dense_plan<BlockLu<T, 1, true>, BlockLu<T, 2, true>>(problem, variant)
-               : first_dense_plan<BlockLu<T, 1, false>, BlockLu<T, 2, false>, BlockLu<T, 4, false>>(problem, variant);
+               ? first_fitting<DenseCall, BlockLu<T, 1, true>, BlockLu<T, 2, true>>(problem, variant)
+               : first_fitting<DenseCall, BlockLu<T, 1, false>, BlockLu<T, 2, false>, BlockLu<T, 4, false>>(problem, variant);
 #endif
   });
 }

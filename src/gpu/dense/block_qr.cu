@@ -138,9 +138,9 @@ std::optional<DensePlan> plan_block_qr(const Problem& problem, const Variant& va
   if (std::max(problem.n, problem.nrhs) >= Index{1} << 30) return std::nullopt;
   return with_value(problem.precision, [&]<class T>() {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_dense_plan<BlockQr<T, 2>>(problem, variant);
+    return first_fitting<DenseCall, BlockQr<T, 2>>(problem, variant);
 #else
-    return first_dense_plan<BlockQr<T, 1>, BlockQr<T, 2>, BlockQr<T, 4>>(problem, variant);
+    return first_fitting<DenseCall, BlockQr<T, 1>, BlockQr<T, 2>, BlockQr<T, 4>>(problem, variant);
 #endif
   });
 }

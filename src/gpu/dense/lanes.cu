@@ -171,7 +171,8 @@ std::optional<DensePlan> plan(const Problem& problem, const Variant& variant) {
   const auto try_class = [&]<std::size_t Number>() {
     constexpr LaneClass shape = lane_classes[Number];
     if constexpr (shape.suits(sizeof(T))) {
-      if (!found) found = first_dense_plan<LanesKernel<T, Served, shape.lanes, shape.rows>>(problem, variant);
+      if (!found)
+        found = first_fitting<DenseCall, LanesKernel<T, Served, shape.lanes, shape.rows>>(problem, variant);
     }
   };
   [&]<std::size_t... Numbers>(std::index_sequence<Numbers...>) {

@@ -64,14 +64,6 @@ inline constexpr std::array<LaneClass, 10> lane_classes{
     {{4, 1}, {4, 2}, {8, 1}, {4, 3}, {8, 2}, {16, 1}, {8, 3}, {16, 2}, {32, 1}, {32, 2}}};
 #endif
 
-/// Plans the first of the kernels that takes the problem.
-template <class... Kernels>
-std::optional<DensePlan> first_dense_plan(const Problem& problem, const Variant& variant) {
-  std::optional<DensePlan> found;
-  static_cast<void>(((found = plan_kernel<Kernels, DenseCall>(problem, variant)) || ...));
-  return found;
-}
-
 }  // namespace gpu
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -48,9 +48,9 @@ std::optional<DensePlan> plan_dense_vector(const Problem& problem, const Variant
     return std::nullopt;
   return with_value(problem.precision, [&]<class T>() {
 #ifdef BASALT_MINIMAL_KERNELS
-    return first_dense_plan<VectorKernel<T, 32, 2>>(problem, variant);
+    return first_fitting<DenseCall, VectorKernel<T, 32, 2>>(problem, variant);
 #else
-    return first_dense_plan<VectorKernel<T, 4, 2>, VectorKernel<T, 8, 2>, VectorKernel<T, 16, 2>, VectorKernel<T, 32, 2>,
+    return first_fitting<DenseCall, VectorKernel<T, 4, 2>, VectorKernel<T, 8, 2>, VectorKernel<T, 16, 2>, VectorKernel<T, 32, 2>,
                             VectorKernel<T, 32, 5>, VectorKernel<T, 32, 8>>(problem, variant);
 #endif
   });
