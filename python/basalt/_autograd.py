@@ -5,6 +5,7 @@ backward pass is made of differentiable steps, so it has derivatives too. It fac
 """
 
 import abc
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,6 +83,14 @@ class Band(Operator):
         return torch.stack(diagonals, dim=-2)
 
 
+def _side_by_side(x: Tensor, batch: torch.Size) -> Tensor:
+    """Return the members of `x` that share one member of `batch` as the columns of one matrix."""
+    sizes = (1,) * (x.ndim - 2 - len(batch)) + tuple(batch)
+    shared = [dimension for dimension, size in enumerate(sizes) if size != x.shape[dimension]]
+    columns = math.prod(x.shape[dimension] for dimension in shared) * x.shape[-1]
+    return x.movedim(shared, list(range(-len(shared), 0))).reshape(*batch, x.shape[-2], columns)
+
+
 class _Solve(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(operator: Operator, a: Tensor, b: Tensor, check_finite: bool, return_info: bool) -> Any:
@@ -103,6 +112,8 @@ class _Solve(torch.autograd.Function):  # type: ignore[misc]
             x, gradient = x.unsqueeze(-1), gradient.unsqueeze(-1)
         adjoint, entries = ctx.operator.adjoint(a)
         y, _info = adjoint.solve(entries, gradient, False, True)
-        of_a = -ctx.operator.outer(y, x).sum_to_size(a.shape) if ctx.needs_input_grad[1] else None
+        of_a = None
+        if ctx.needs_input_grad[1]:
+            of_a = -ctx.operator.outer(_side_by_side(y, a.shape[:-2]), _side_by_side(x, a.shape[:-2]))
         of_b = (y.squeeze(-1) if is_vector else y).sum_to_size(ctx.b_shape) if ctx.needs_input_grad[2] else None
         return None, of_a, of_b, None, None

@@ -33,5 +33,9 @@ class CuPy(Library):
         with like.device:
             return cupy.empty(shape, DTYPES[letter])
 
+    def identity(self, like: Array, n: int) -> Array:
+        with like.device:
+            return cupy.eye(n, dtype=DTYPES["s"])
+
 
 LIBRARY = CuPy()

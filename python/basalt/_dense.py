@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from . import _core
 from ._inputs import OPS, begin, choose, engine, one, pivots, two
 from ._library import Array
@@ -100,7 +98,7 @@ def inv(
     structure = GENERAL if assume_a is None else assumed("inv", assume_a, lower)
     if structure is GENERAL or a.ndim < 2:
         return call.inv(a, bool(overwrite_a))
-    _, a, identity = two(a, library.adopt(np.eye(a.shape[-1], dtype=np.float32), a))
+    _, a, identity = two(a, library.identity(a, a.shape[-1]))
     return call.solve(a, identity, structure.native, bool(overwrite_a), False)
 
 

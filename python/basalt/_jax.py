@@ -30,8 +30,9 @@ class Jax(Library):
         return False
 
     def take(self, producer: object, like: Array) -> Array:
+        # A thread of JAX's that freed Basalt's memory would need the GIL, and abort if Python were exiting.
+        array = jnp.array(jnp.from_dlpack(producer), copy=True).block_until_ready()
         # DLPack has one CPU, where JAX may have several.
-        array = jnp.from_dlpack(producer)
         return array if array.device == like.device else jax.device_put(array, like.device)
 
 

@@ -73,6 +73,10 @@ class Library:
     def empty(self, like: Array, shape: tuple[int, ...], letter: str) -> Array:
         return np.empty(shape, DTYPES[letter])
 
+    def identity(self, like: Array, n: int) -> Array:
+        """Return one in single precision, without waiting for a stream."""
+        return self.adopt(np.eye(n, dtype=DTYPES["s"]), like)
+
     def take(self, producer: object, like: Array) -> Array:
         raise NotImplementedError
 

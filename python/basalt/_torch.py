@@ -10,6 +10,13 @@ _DTYPES = {"s": torch.float32, "d": torch.float64, "c": torch.complex64, "z": to
 _LETTERS = {dtype: letter for letter, dtype in _DTYPES.items() if letter != "i"}
 
 
+def _is_traced() -> bool:
+    """Return whether a trace is being recorded, which would hold only the allocation of the results."""
+    if torch._C._is_tracing():
+        return True
+    return torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.PROXY) is not None
+
+
 class Torch(Library):
     name = "PyTorch"
 
@@ -31,6 +38,8 @@ class Torch(Library):
         return (array.requires_grad and torch.is_grad_enabled()) or unpack_dual(array).tangent is not None
 
     def export(self, array: Array) -> object:
+        if _is_traced():
+            raise TypeError("Basalt cannot be traced by torch.jit.trace or make_fx: call it outside them")
         # DLPack cannot say that a tensor is lazily conjugated or negated.
         if array.is_conj() or array.is_neg():
             array = array.resolve_conj().resolve_neg()
@@ -52,6 +61,9 @@ class Torch(Library):
 
     def empty(self, like: Array, shape: tuple[int, ...], letter: str) -> Array:
         return like.new_empty(shape, dtype=_DTYPES[letter])
+
+    def identity(self, like: Array, n: int) -> Array:
+        return torch.eye(n, dtype=torch.float32, device=like.device)
 
     def transpose(self, array: Array) -> Array:
         return array.mT

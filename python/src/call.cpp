@@ -194,16 +194,14 @@ void Call::run(Index count, Index member_bytes, const Scratch& scratch, const Wo
 
 void Call::finish() {
   const bool reports = flags_ != nullptr && !returns_info_;
-  if (reports || (place_ && is_immutable_)) {
-    const Index count = info_ ? product(info_->batch) : 0;
-    const Work collect = [&](const Share& share) {
-      if (reports && count > 0)
-        share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {flags_ + OfInfo});
-      if (!place_) return;
-      if (reports) copy(share.queue, flags_, host_flags_.data(), Flags);
-      share.queue.sync();
-    };
-    run(1, 0, {}, collect);
+  if (const Index count = info_ ? product(info_->batch) : 0; reports && count > 0) {
+    run(1, 0, {}, [&](const Share& share) {
+      share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {flags_ + OfInfo});
+    });
+  }
+  if (place_ && (reports || is_immutable_)) {
+    const nb::gil_scoped_release released;
+    await_gpu(place_, reports ? flags_ : nullptr, host_flags_);
   }
   if (host_flags_[OfA] != 0 || host_flags_[OfB] != 0)
     refuse("{} must not contain infs or NaNs", host_flags_[OfA] != 0 ? first_->name : "b");

@@ -19,7 +19,7 @@ enum class Failure : char { Singular, Indefinite, RankDeficient };
 
 class Call {
  public:
-  /// `library` is a basalt._libraries.Library, and `engine` is None or the capsule of basalt._tile.
+  /// `library` is a basalt._library.Library, and `engine` is None or the capsule of basalt._tile.
   Call(std::string function, nb::object library, nb::handle engine, bool checks_finite, bool returns_info);
 
   template <class... Values>

@@ -1,17 +1,11 @@
 // QR and least squares.
 #include <basalt/blas.hpp>
 
-#include <numeric>
-
 #include "functions.hpp"
+#include "sharing.hpp"
 
 namespace basalt::python {
 namespace {
-
-/// Packed members, `copies` at a time side by side.
-Operand side_by_side(const Operand& a, Index copies) {
-  return Operand::packed(a.data, a.entry, a.rows, a.columns * copies, a.count / copies);
-}
 
 /// Writes the squared norm of each column's part from row `top` on. `squares` is room for them as scalars.
 void sum_squares(const Share& share, const Operand& b, Index top, const Operand& squares,
@@ -88,19 +82,17 @@ nb::object lstsq(Call& call, nb::handle a_object, nb::handle b_object) {
       has_residues && b.member == Member::Vector
           ? call.result(batch, real_part(entry), Member::Scalar)
           : call.result(batch, real_part(entry), Member::Vector, has_residues ? columns : 0);
-  const Operand info = call.info(batch, Failure::RankDeficient, "a");
+  call.info(batch, Failure::RankDeficient, "a");
 
-  // gels cannot reuse factors, so all the b that share a matrix become the columns of one.
+  // gels cannot reuse factors.
   const Shape distinct = given.distinct(batch);
-  std::vector<std::size_t> order(batch.size());
-  std::ranges::iota(order, 0U);
-  std::ranges::stable_partition(order, [&](std::size_t d) { return distinct[d] == batch[d]; });
+  const Sharing sharing(batch, distinct);
+  const Index copies = sharing.copies();
   const Operand a = given.over(distinct);
-  const Index copies = a.count == 0 ? 0 : info.count / a.count;
-  const Operand rhs = b.over(batch, order);
-  const Operand x = solution.over(batch, order);
-  const Operand sums = residues.over(batch, order);
-  const Operand outcomes = call.info_array().over(batch, order);
+  const Operand rhs = sharing.members_of(b);
+  const Operand x = sharing.members_of(solution);
+  const Operand sums = sharing.members_of(residues);
+  const Operand outcomes = sharing.members_of(call.info_array());
 
   Scratch scratch;
   const Slot factors = scratch.add(entry, m, n);
@@ -115,14 +107,11 @@ nb::object lstsq(Call& call, nb::handle a_object, nb::handle b_object) {
       // gels would clear b, all of which is the residual.
       share.clear(share(info_slot));
     } else {
-      call.engine().least_squares(share.queue, share(factors), side_by_side(work, copies), share(info_slot));
+      call.engine().least_squares(share.queue, share(factors), sharing.side_by_side(work), share(info_slot));
     }
     share.copy(work.block(0, n, columns), share(x, copies));
     if (has_residues) sum_squares(share, work, n, share(squares), share(sums, copies));
-    Operand repeated = share(info_slot);
-    repeated.count *= copies;
-    repeated.leading.append(copies, 0);
-    share.copy(repeated, share(outcomes, copies));
+    sharing.hand_out(share, share(info_slot), outcomes);
   });
   call.finish();
   return call.answer(

@@ -4,7 +4,6 @@
 #include <basalt/buffer.hpp>
 
 #include <omp.h>
-#include <pthread.h>
 
 #include <atomic>
 #include <exception>
@@ -16,10 +15,6 @@
 
 namespace basalt::python {
 namespace {
-
-/// GCC's OpenMP hangs in the child of a process that has used it, and multiprocessing forks.
-bool is_forked = false;
-[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 
 const Queue& cpu_queue(bool is_alone) {
   thread_local const Queue alone = Queue::cpu(1);
@@ -37,10 +32,13 @@ Index members_in_share(Index count, Index member_bytes, Index threads) {
 
 /// A queue holds workspace, so each stream keeps its own.
 struct Lane {
-  explicit Lane(const Place& place) : queue(new_queue(place)) {}
+  explicit Lane(const Place& place) : queue(new_queue(place)), for_waits(new_queue(place)) {}
 
   Queue queue;
   std::mutex in_use;
+  /// So that a thread that waits does not hold up those that only enqueue.
+  Queue for_waits;
+  std::mutex in_wait;
 };
 
 class Lanes {
@@ -124,12 +122,12 @@ void Share::inspect(const Operand& a, const Inspection& inspection) const {
 
 void run_on_cpu(Index count, Index member_bytes, bool may_split, const Scratch& scratch, const Work& work) {
   const Place place;
-  const int threads = is_forked ? 1 : omp_get_max_threads();
+  const int threads = cpu_queue(false).processors();
   const Index size = members_in_share(count, std::max<Index>(member_bytes, 1), threads);
   const Index shares = count / size;
   constexpr Index worth_threads = 64 << 10;
   if (!may_split || shares < threads || count * member_bytes < worth_threads) {
-    const Queue& queue = cpu_queue(is_forked);
+    const Queue& queue = cpu_queue(false);
     Buffer<std::byte> memory(queue, scratch.bytes(count));
     work({place, queue, 0, count, memory.data()});
     return;
@@ -155,6 +153,13 @@ void run_on_gpu(const Place& place, Index count, std::byte* scratch, const Work&
   const std::shared_ptr<Lane> lane = lanes().of(place);
   const std::scoped_lock lock(lane->in_use);
   work({place, lane->queue, 0, count, scratch});
+}
+
+void await_gpu(const Place& place, const Flag* flags, std::span<Flag> on_host) {
+  const std::shared_ptr<Lane> lane = lanes().of(place);
+  const std::scoped_lock lock(lane->in_wait);
+  if (flags != nullptr) copy(lane->for_waits, flags, on_host.data(), std::ssize(on_host));
+  lane->for_waits.sync();
 }
 
 }  // namespace basalt::python

@@ -1,5 +1,6 @@
 // LU and Cholesky, dense and band, and the solves with their factors.
 #include "functions.hpp"
+#include "sharing.hpp"
 
 namespace basalt::python {
 namespace {
@@ -104,27 +105,75 @@ Factored factor(Call& call, const System& system, Pivot base = 1) {
   return factored;
 }
 
+/// A share's factors as Basalt's routines take them.
+class StagedFactors {
+ public:
+  StagedFactors(const Factored& factored, const Shape& batch, Scratch& scratch)
+      : method_(factored.method),
+        addend_(1 - factored.base),
+        a_(factored.a.over(batch)),
+        pivots_(factored.pivots.over(batch)),
+        a_slot_(scratch.add(a_.entry, a_.rows, a_.is_column_major() ? 0 : a_.columns)),
+        pivot_slot_(scratch.add(Entry::Int32, pivots_.rows, copies_pivots() ? 1 : 0)) {}
+
+  [[nodiscard]] Factors of(const Share& share) const {
+    const Factors factors{method_, a_.is_column_major() ? share(a_) : share(a_slot_),
+                          copies_pivots() ? share(pivot_slot_) : share(pivots_)};
+    if (!a_.is_column_major()) share.copy(share(a_), factors.a);
+    if (copies_pivots()) share.copy(share(pivots_), factors.pivots, {.addend = addend_});
+    return factors;
+  }
+
+ private:
+  [[nodiscard]] bool copies_pivots() const { return addend_ != 0 || !pivots_.is_column_major(); }
+
+  Method method_;
+  Pivot addend_;
+  Operand a_;
+  Operand pivots_;
+  Slot a_slot_;
+  Slot pivot_slot_;
+};
+
+/// Stages factors once, however many members of b share them.
+void substitute_side_by_side(Call& call, const Factored& factored, const Shape& distinct, const Array& b,
+                             const Array& solution, Op op) {
+  const Sharing sharing(solution.batch, distinct);
+  const Index copies = sharing.copies();
+  const Operand rhs = sharing.members_of(b);
+  const Operand x = sharing.members_of(solution);
+  const Operand outcomes = sharing.members_of(call.info_array());
+  Scratch scratch;
+  const StagedFactors factors(factored, distinct, scratch);
+  const Slot work = scratch.add(x.entry, x.rows, x.columns, copies);
+  const Slot info = scratch.add(Entry::Int32, 1, 1);
+  call.run(product(distinct), 2 * copies * x.member_bytes(), scratch, [&](const Share& share) {
+    share.copy(share(rhs, copies), share(work), {}, call.of_b());
+    call.engine().substitute(share.queue, op, factors.of(share), sharing.side_by_side(share(work)),
+                             share(info));
+    share.copy(share(work), share(x, copies));
+    sharing.hand_out(share, share(info), outcomes);
+  });
+}
+
 nb::object substitute(Call& call, const Factored& factored, const Array& b, const Shape& batch, Op op) {
   const Array solution = call.result_from(b, batch);
-  const Operand a = factored.a.over(batch);
-  const Operand pivots = factored.pivots.over(batch);
-  const Operand rhs = b.over(batch);
-  const Operand x = solution.over(batch);
   const Operand info = call.info(batch, failure_of(factored.method), factored.a.name);
-
-  Scratch scratch;
-  const bool copies_a = !a.is_column_major();
-  const bool copies_pivots = factored.base != 1 || !pivots.is_column_major();
-  const Slot a_slot = scratch.add(a.entry, a.rows, copies_a ? a.columns : 0);
-  const Slot pivot_slot = scratch.add(Entry::Int32, pivots.rows, copies_pivots ? 1 : 0);
-  call.run(x.count, 2 * x.member_bytes(), scratch, [&](const Share& share) {
-    share.copy(share(rhs), share(x), {}, call.of_b());
-    const Factors factors{factored.method, copies_a ? share(a_slot) : share(a),
-                          copies_pivots ? share(pivot_slot) : share(pivots)};
-    if (copies_a) share.copy(share(a), factors.a);
-    if (copies_pivots) share.copy(share(pivots), factors.pivots, {.addend = 1 - factored.base});
-    call.engine().substitute(share.queue, op, factors, share(x), share(info));
-  });
+  Shape distinct = factored.a.distinct(batch);
+  if (!factored.method.is_cholesky())
+    std::ranges::transform(distinct, factored.pivots.distinct(batch), distinct.begin(), std::ranges::max);
+  if (distinct != batch && !factored.a.over(batch).is_column_major()) {
+    substitute_side_by_side(call, factored, distinct, b, solution, op);
+  } else {
+    const Operand rhs = b.over(batch);
+    const Operand x = solution.over(batch);
+    Scratch scratch;
+    const StagedFactors factors(factored, batch, scratch);
+    call.run(x.count, 2 * x.member_bytes(), scratch, [&](const Share& share) {
+      share.copy(share(rhs), share(x), {}, call.of_b());
+      call.engine().substitute(share.queue, op, factors.of(share), share(x), share(info));
+    });
+  }
   call.finish();
   return call.answer(call.deliver(solution));
 }

@@ -98,3 +98,25 @@ def test_a_zero_gradient_has_no_memory(tensors):
     a = tensors.put(np.eye(2)).requires_grad_()
     torch.sgn(basalt.solve(a, tensors.put(np.ones(2)))).sum().backward()
     np.testing.assert_array_equal(tensors.get(a.grad), np.zeros((2, 2)))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_traces_are_refused():
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    arguments = (torch.eye(3), torch.ones(3))
+    with pytest.raises(TypeError, match="cannot be traced"):
+        torch.jit.trace(lambda a, b: basalt.solve(a, b), arguments)
+    with pytest.raises(TypeError, match="cannot be traced"):
+        make_fx(lambda a, b: basalt.solve(a, b))(*arguments)
+
+
+def test_the_gradient_of_a_shared_matrix_is_made_once():
+    # A gradient for each member would take 20 GB.
+    n, count = 500, 10_000
+    a = torch.eye(n, dtype=torch.float64, requires_grad=True)
+    b = torch.zeros(count, n, 1, dtype=torch.float64)
+    b[:, 0] = 1
+    basalt.solve(a, b)[:, 1].sum().backward()
+    assert a.grad[1, 0] == -count
+    assert a.grad.count_nonzero() == 1
