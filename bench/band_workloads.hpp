@@ -29,8 +29,8 @@ class BandWorkload : public Workload {
   };
 
   static bool far_from_overflow(std::span<const T> values) {
-    return std::ranges::all_of(values,
-                               [](T x) { return magnitude(x) < std::numeric_limits<Real<T>>::max() / 1e8; });
+    return std::ranges::all_of(
+        values, [](T x) { return magnitude(x) < std::numeric_limits<RealPart<T>>::max() / 1e8; });
   }
 
   /// Draws A and returns LAPACK's factors of it. The inverse of a random matrix with kl ≠ ku grows
@@ -49,7 +49,7 @@ class BandWorkload : public Workload {
       if (info == 0 && far_from_overflow(factors.lu) && usable(factors)) return factors;
       for (Index j = 0; j < std::min(p.m, p.n); ++j) {
         T& diagonal = a[entry_offset(p, j, j)];
-        diagonal += std::copysign(Real<T>{1}, std::real(diagonal));
+        diagonal += std::copysign(RealPart<T>{1}, std::real(diagonal));
       }
     }
   }
@@ -98,7 +98,7 @@ class BandWorkload : public Workload {
   /// LAPACK's own tests allow 30 n ε; no sum here is longer than the band is wide.
   [[nodiscard]] double tolerance() const final {
     const Index width = std::min(problem().kl + problem().ku + 1, problem().n);
-    return 30 * static_cast<double>(width) * std::numeric_limits<Real<T>>::epsilon();
+    return 30 * static_cast<double>(width) * std::numeric_limits<RealPart<T>>::epsilon();
   }
 };
 

@@ -37,8 +37,8 @@ class BlasWorkload final : public Workload {
   /// The inverse of a random triangle grows exponentially with its order.
   void make_diagonal_dominant(std::span<T> a) const {
     const Index order = blas_.a.rows;
-    for (T& entry : a) entry /= static_cast<Real<T>>(2 * order);
-    for (Index i = 0; i < order; ++i) a[i + i * order] += Real<T>{1.25};
+    for (T& entry : a) entry /= static_cast<RealPart<T>>(2 * order);
+    for (Index i = 0; i < order; ++i) a[i + i * order] += RealPart<T>{1.25};
   }
 
   void run(const Queue& queue) override {
@@ -51,8 +51,8 @@ class BlasWorkload final : public Workload {
     const MatrixBatch<T> a = matrices(a_, blas_.a);
     const MatrixBatch<T> b = matrices(b_, blas_.b);
     const MatrixBatch<T> c = matrices(c_, blas_.c);
-    const Real<T> alpha = BlasCase::alpha;
-    const Real<T> beta = BlasCase::beta;
+    const RealPart<T> alpha = BlasCase::alpha;
+    const RealPart<T> beta = BlasCase::beta;
     switch (blas_.routine) {
       case Routine::Gemm:
         return gemm(queue, blas_.op, blas_.op_b, alpha, a, b, beta, c);
@@ -117,7 +117,7 @@ class BlasWorkload final : public Workload {
   }
 
   [[nodiscard]] double tolerance() const override {
-    return 30 * std::sqrt(static_cast<double>(blas_.depth())) * std::numeric_limits<Real<T>>::epsilon();
+    return 30 * std::sqrt(static_cast<double>(blas_.depth())) * std::numeric_limits<RealPart<T>>::epsilon();
   }
 
   BlasCase blas_;

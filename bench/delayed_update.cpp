@@ -43,7 +43,7 @@ class DelayedUpdate final : public Workload {
     for (const auto& [start, columns] : {std::pair{w_.x, w_.n}, {w_.u, w_.delay}}) {
       const std::span<T> matrix = block.subspan(start, Index{w_.n} * columns);
       fill_uniform(matrix, random);
-      for (T& entry : matrix) entry /= static_cast<Real<T>>(4 * std::sqrt(w_.n));
+      for (T& entry : matrix) entry /= static_cast<RealPart<T>>(4 * std::sqrt(w_.n));
       for (Index j = 0; j < columns; ++j) matrix[j * (w_.n + 1)] += 1;
     }
     w_.set_minus_identity(block);
@@ -78,7 +78,7 @@ class DelayedUpdate final : public Workload {
   }
 
   [[nodiscard]] double tolerance() const override {
-    return 4.0 * (w_.n + 8) * std::numeric_limits<Real<T>>::epsilon();
+    return 4.0 * (w_.n + 8) * std::numeric_limits<RealPart<T>>::epsilon();
   }
 
   template <class Other>

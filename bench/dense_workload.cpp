@@ -39,7 +39,7 @@ class DenseWorkload final : public Workload {
     if (dense_.is_cholesky()) make_positive_definite(a, dense_.a.rows);
     // In single precision, some of many random square matrices would be judged rank deficient.
     for (Index j = 0; j < most_steps() && dense_.is(Routine::Gels); ++j)
-      a[j + j * dense_.a.rows] += 2 * std::sqrt(static_cast<Real<T>>(most_steps()));
+      a[j + j * dense_.a.rows] += 2 * std::sqrt(static_cast<RealPart<T>>(most_steps()));
     // Outputs start as junk, so that one left unwritten is noticed.
     std::ranges::fill(pivots_.input(source), -1);
     if (const std::optional<DenseCase> earlier = dense_.factorisation()) {
@@ -118,7 +118,7 @@ class DenseWorkload final : public Workload {
 
   [[nodiscard]] double tolerance() const override {
     return 30 * std::sqrt(static_cast<double>(std::max(dense_.a.rows, dense_.a.columns))) *
-           std::numeric_limits<Real<T>>::epsilon();
+           std::numeric_limits<RealPart<T>>::epsilon();
   }
 
   DenseCase dense_;

@@ -10,9 +10,6 @@
 
 namespace basalt::bench {
 
-template <Scalar T>
-using Real = decltype(std::real(T{}));
-
 /// Errors are computed in double precision.
 template <Scalar T>
 using Wide = std::conditional_t<std::is_floating_point_v<T>, double, std::complex<double>>;

@@ -6,6 +6,7 @@ options have their defaults. The C interface gets LAPACK's layout, in arrays tha
 
 import argparse
 import ctypes
+import functools
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -24,12 +25,11 @@ Work = Callable[[], object]
 class Case:
     name: str
     ours: Work
-    peer: Work | None
+    peer: Callable[[int], object] | None
+    """Works on so many members."""
     routines: list[tuple[Any, ...]] = field(default_factory=list)
     """Calls of the C interface, less the queue and the count."""
     refills: list[tuple[Any, Any]] = field(default_factory=list)
-    peer_share: float = 1
-    """The part of the batch that a slow peer is timed on."""
 
 
 class Machine:
@@ -70,8 +70,17 @@ class Machine:
             times.append(self.clock() - start)
         return min(times)
 
+    def seconds_of_peer(self, peer: Callable[[int], object], count: int) -> float:
+        """Scale up from a part of the batch, if that already takes long enough to hide what a call costs."""
+        some = min(count, 16)
+        while (seconds := self.seconds(functools.partial(peer, some))) < 0.02 and some < count:
+            some = min(count, 8 * some)
+        return seconds * count / some
+
     def seconds_in_c(self, case: Case, count: int) -> float:
         def convert(value: Any) -> Any:
+            if value is None:
+                return ctypes.c_void_p()
             if isinstance(value, int | bytes):
                 return ctypes.c_int64(value) if isinstance(value, int) else ctypes.c_char(value)
             return ctypes.c_void_p(value.data_ptr() if self.is_gpu else value.ctypes.data)
@@ -97,57 +106,60 @@ def dense_cases(machine: Machine, n: int, count: int) -> Iterator[Case]:
     xp = machine.xp
     a, b = machine.random(count, n, n), machine.random(count, n, 1)
     definite = a @ a.mT + n * xp.eye(n, **machine.options)
-    work, x, tau, signs = (xp.empty_like(array) for array in (a, b, b, b))
+    work, x, tau = (xp.empty_like(array) for array in (a, b, b))
     piv, info = machine.integers(count, n), machine.integers(count)
     matrix, vector, refills = (work, n, n * n), (x, n, n), [(work, a.mT), (x, b)]
     peers = xp.linalg
-    few = count if machine.is_gpu else min(count, 1000)
     lapack = peers if machine.is_gpu else scipy.linalg
-    factors, peers_factors = basalt.lu_factor(a), lapack.lu_factor(a[:few])
+    factors = basalt.lu_factor(a)
+    their_factors = functools.cache(lambda some: lapack.lu_factor(a[:some]))
 
-    def their_lu_solve() -> object:
-        return peers.lu_solve(*peers_factors, b) if machine.is_gpu else lapack.lu_solve(peers_factors, b[:few])
+    def their_lu_solve(some: int) -> object:
+        lu, pivots = their_factors(some)
+        return peers.lu_solve(lu, pivots, b[:some]) if machine.is_gpu else lapack.lu_solve((lu, pivots), b[:some])
+
+    def their_lstsq(some: int) -> object:
+        # SciPy's default is the slower SVD.
+        options = {} if machine.is_gpu else {"lapack_driver": "gelsy"}
+        return lapack.lstsq(a[:some], b[:some], **options)
 
     gesv = ("gesv", n, 1, *matrix, piv, n, *vector, info)
-    yield Case("solve", lambda: basalt.solve(a, b), lambda: peers.solve(a, b), [gesv], refills)
+    yield Case("solve", lambda: basalt.solve(a, b), lambda some: peers.solve(a[:some], b[:some]), [gesv], refills)
     yield Case("solve with info", lambda: basalt.solve(a, b, return_info=True), None, [gesv], refills)
-    inverse = ("inverse", n, *matrix, *matrix, tau, signs, info)
-    yield Case("inv", lambda: basalt.inv(a), lambda: peers.inv(a), [inverse], refills)
+    inverse = ("inverse", n, *matrix, *matrix, None, None, info)
+    yield Case("inv", lambda: basalt.inv(a), lambda some: peers.inv(a[:some]), [inverse], refills)
     potrf = ("potrf", b"L", n, *matrix, info)
     yield Case(
         "cholesky",
         lambda: basalt.cholesky(definite, True),
-        lambda: peers.cholesky(definite),
+        lambda some: peers.cholesky(definite[:some]),
         [potrf],
         [(work, definite)],
     )
     qr = [("geqrf", n, n, *matrix, tau, n), ("ungqr", n, n, n, *matrix, tau, n)]
-    some = min(count, 100) if machine.is_gpu else count
-    yield Case("qr", lambda: basalt.qr(a), lambda: peers.qr(a[:some]), qr, refills, some / count)
+    yield Case("qr", lambda: basalt.qr(a), lambda some: peers.qr(a[:some]), qr, refills)
     yield Case("lq", lambda: basalt.lq(a), None, qr, refills)
     getrf = ("getrf", n, n, *matrix, piv, n, info)
-    yield Case("slogdet", lambda: basalt.slogdet(a), lambda: peers.slogdet(a), [getrf], refills)
+    yield Case("slogdet", lambda: basalt.slogdet(a), lambda some: peers.slogdet(a[:some]), [getrf], refills)
     yield Case(
-        "lu_factor", lambda: basalt.lu_factor(a), lambda: lapack.lu_factor(a[:few]), [getrf], refills, few / count
+        "lu_factor", lambda: basalt.lu_factor(a), lambda some: lapack.lu_factor(a[:some]), [getrf], refills
     )
     getrs = ("getrs", b"N", n, 1, *matrix, piv, n, *vector, info)
-    yield Case("lu_solve", lambda: basalt.lu_solve(factors, b), their_lu_solve, [getrs], [(x, b)], few / count)
-    gels, some = ("gels", b"N", n, n, 1, *matrix, *vector, info), min(count, 20)
-    yield Case(
-        "lstsq", lambda: basalt.lstsq(a, b), lambda: lapack.lstsq(a[:some], b[:some]), [gels], refills, some / count
-    )
+    yield Case("lu_solve", lambda: basalt.lu_solve(factors, b), their_lu_solve, [getrs], [(x, b)])
+    gels = ("gels", b"N", n, n, 1, *matrix, *vector, info)
+    yield Case("lstsq", lambda: basalt.lstsq(a, b), their_lstsq, [gels], refills)
 
 
 def band_cases(machine: Machine, kl: int, ku: int, n: int, count: int) -> Iterator[Case]:
-    xp, ld, few = machine.xp, 2 * kl + ku + 1, min(count, 500)
+    xp, ld = machine.xp, 2 * kl + ku + 1
     ab, b = machine.random(count, kl + ku + 1, n), machine.random(count, n, 1)
     work, x = xp.zeros((count, n, ld), **machine.options), xp.empty_like(b)
     piv, info = machine.integers(count, n), machine.integers(count)
     matrix, vector, refills = (work, ld, ld * n, piv, n), (x, n, n), [(work[..., kl:], ab.mT), (x, b)]
     factors = basalt.lu_factor_banded((kl, ku), ab)
 
-    def peer() -> object:
-        return [scipy.linalg.solve_banded((kl, ku), ab[k], b[k]) for k in range(few)]
+    def peer(some: int) -> object:
+        return [scipy.linalg.solve_banded((kl, ku), ab[k], b[k]) for k in range(some)]
 
     gbsv = ("gbsv", n, kl, ku, 1, *matrix, *vector, info)
     yield Case(
@@ -156,7 +168,6 @@ def band_cases(machine: Machine, kl: int, ku: int, n: int, count: int) -> Iterat
         None if machine.is_gpu else peer,
         [gbsv],
         refills,
-        few / count,
     )
     yield Case(
         f"solve_banded {kl} {ku} with info",
@@ -185,7 +196,7 @@ def main() -> None:
             in_c = machine.seconds_in_c(case, count)
             if case.name.startswith(options.only):
                 ours = machine.seconds(case.ours)
-                peer = machine.seconds(case.peer) / case.peer_share if case.peer else np.nan
+                peer = machine.seconds_of_peer(case.peer, count) if case.peer else np.nan
                 sys.stdout.write(f"{case.name},{n},{count},{ours * 1e6:.1f},{in_c * 1e6:.1f},{peer * 1e6:.1f}\n")
 
     sys.stdout.write("function,n,count,us,c_us,peer_us\n")

@@ -88,7 +88,7 @@ class StructuredWorkload : public Workload {
   }
 
   [[nodiscard]] double tolerance() const final {
-    return 30 * static_cast<double>(2 * problem().kl + 1) * std::numeric_limits<Real<T>>::epsilon();
+    return 30 * static_cast<double>(2 * problem().kl + 1) * std::numeric_limits<RealPart<T>>::epsilon();
   }
 };
 
@@ -211,7 +211,7 @@ class BandCholesky final : public StructuredWorkload<T> {
     const std::span<T> ab = ab_.input(source);
     fill_uniform(ab, random);
     for (Index j = 0; j < p.n; ++j)
-      ab[offset(j, j)] = std::real(ab[offset(j, j)]) + static_cast<Real<T>>(3 * p.kl + 2);
+      ab[offset(j, j)] = std::real(ab[offset(j, j)]) + static_cast<RealPart<T>>(3 * p.kl + 2);
     matrices_[source].assign(ab.begin(), ab.end());
     if (p.routine == Routine::Pbtrs) Lapack<T>::pbtrf(p.uplo, p.n, p.kl, ab.data());
     this->draw_b(source, random);

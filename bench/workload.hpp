@@ -43,7 +43,7 @@ void make_positive_definite(std::span<T> a, Index n) {
     for (Index i = 0; i < end; ++i) {
       for (Index j = std::max(i, number * strip); j < end; ++j) {
         const T entry = a[j + i * n];
-        a[i + j * n] = i == j ? std::real(entry) + static_cast<Real<T>>(n + 1)
+        a[i + j * n] = i == j ? std::real(entry) + static_cast<RealPart<T>>(n + 1)
                               : static_cast<T>(conjugate(Wide<T>(entry)));
       }
     }

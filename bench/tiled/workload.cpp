@@ -103,7 +103,7 @@ class TiledWorkload final : public Workload {
       double squares = 1;
       for (Index i = j + 1; i < (is_lq ? case_.a.columns : ld); ++i)
         squares += std::norm(a[is_lq ? j + i * ld : i + j * ld]);
-      tau[j] = static_cast<Real<T>>(2 / squares);
+      tau[j] = static_cast<RealPart<T>>(2 / squares);
     });
   }
 
@@ -113,7 +113,9 @@ class TiledWorkload final : public Workload {
                                      {.tile = shape.columns == 1 ? tile::Shape{} : tile_});
   }
 
-  void run(const Queue& /*queue*/) override {
+  void run(const Queue& queue) override {
+    // Submitting would otherwise overlap the flush of the cache, before a GPU's clock starts.
+    queue.sync();
     const tile::Matrix<> a = wrapped(a_, case_.a);
     const tile::Matrix<> c = wrapped(c_, case_.c);
     const tile::Matrix<> tau = wrapped(tau_, {steps()});
@@ -174,7 +176,7 @@ class TiledWorkload final : public Workload {
   }
 
   [[nodiscard]] double tolerance() const override {
-    return 30 * std::sqrt(static_cast<double>(steps())) * std::numeric_limits<Real<T>>::epsilon();
+    return 30 * std::sqrt(static_cast<double>(steps())) * std::numeric_limits<RealPart<T>>::epsilon();
   }
 
   TiledCase case_;
