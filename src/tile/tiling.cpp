@@ -69,8 +69,10 @@ Shape for_ranks(Use use, Shape matrix, const Machine& machine) {
   const auto order = static_cast<double>(std::min(matrix.rows, matrix.columns));
   const double each_way = std::sqrt(machine.ranks * machine.width());
   const bool has_panels = use == Use::Lu || use == Use::Qr || use == Use::ApplyQ;
+  // A matrix that is first filled may be factored next, so products take larger tiles only to keep tasks few.
+  const Index most_on_cores = use == Use::Cholesky || (!has_panels && order > 32'768) ? 512 : 256;
   const Index side = machine.gpus > 0 ? power_within(order / (4 * each_way), 512, has_panels ? 1024 : 2048)
-                                      : power_within(order / (8 * each_way), 128, has_panels ? 256 : 512);
+                                      : power_within(order / (8 * each_way), 128, most_on_cores);
   const Shape thin = stretched(side, matrix, 1 << 16);
   if (use == Use::Cholesky) return {side, side};
   // A long matrix has panels of many tiles anyway, and is better off with fewer.
