@@ -70,7 +70,8 @@ double cancellation(const SparseMatrix& a, const DenseMatrix& x, const DenseMatr
     const Wide squares = sum_of_squares(std::span(b.values).subspan(column * b.rows, b.rows));
     Wide terms = 0;
     for (const Entry& entry : a.entries)
-      terms += std::norm(WideNumber(entry.value) * WideNumber(x.values[column * x.rows + entry.column]));
+      terms += std::norm(WideNumber(entry.value)) *
+               std::norm(WideNumber(x.values[column * x.rows + entry.column]));
     if (squares > 0) most = std::max(most, terms / squares);
   }
   return static_cast<double>(std::sqrt(most));

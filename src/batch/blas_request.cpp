@@ -109,13 +109,6 @@ Operand BlasRequest::vector(const ArrayNames& names, Arrays row, Access access) 
   return {.members = row.members, .row_step = increment, .column_step = std::max<Index>(row.columns, 1)};
 }
 
-Scalars BlasRequest::scalars(std::string_view name, const Scalars& given, std::size_t bytes,
-                             std::size_t host_alignment) {
-  if (given.is_per_member() && has_work()) check_.values(name, given.members(), bytes, host_alignment);
-  call_.problem.per_member_scalars = call_.problem.per_member_scalars || given.is_per_member();
-  return given;
-}
-
 /// An output that is its own input is harmless in a copy alone.
 void BlasRequest::check_apart_from_inputs(std::string_view name, const Members& output) const {
   for (const NamedMembers& input : inputs_) {

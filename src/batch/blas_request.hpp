@@ -35,11 +35,11 @@ class BlasRequest {
 
   template <class T>
   void alpha(const Coefficient<T>& alpha) {
-    call_.alpha = scalars("alpha", Scalars(alpha), sizeof(T), alignof(T));
+    take("alpha", alpha, call_.alpha);
   }
   template <class T>
   void beta(const Coefficient<T>& beta) {
-    call_.beta = scalars("beta", Scalars(beta), sizeof(T), alignof(T));
+    take("beta", beta, call_.beta);
   }
 
   template <class View>
@@ -76,7 +76,13 @@ class BlasRequest {
   Operand matrix(const ArrayNames& names, const Arrays& arrays, Access access);
   /// `row` holds the vector as one row, with the increment for `ld`. The result is a column.
   Operand vector(const ArrayNames& names, Arrays row, Access access);
-  Scalars scalars(std::string_view name, const Scalars& given, std::size_t bytes, std::size_t host_alignment);
+  template <class T>
+  void take(std::string_view name, const Coefficient<T>& given, Scalars& taken) {
+    taken = Scalars(given);
+    if (!given.is_per_member) return;
+    if (has_work()) check_.values(name, given.members, sizeof(T), alignof(T));
+    call_.problem.per_member_scalars = true;
+  }
   void check_apart_from_inputs(std::string_view name, const Members& output) const;
   void note_addressing(const Members& members);
   void move_to_left_side();

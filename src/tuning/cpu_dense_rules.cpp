@@ -16,8 +16,11 @@ constexpr std::array rules{
     Rule{.routines = {Routine::Getrs}, .n = from(25), .nrhs = up_to(1), .variant = columns},
     Rule{.routines = factorisations, .m = up_to(48), .n = up_to(48), .count = from(16), .variant = lanes},
     Rule{.m = up_to(32), .n = up_to(32), .count = from(4), .variant = lanes},
-    Rule{.routines = {Routine::Ungqr}, .m = up_to(48), .count = from(16), .variant = lanes},
-    Rule{.routines = {Routine::Ungqr}, .m = up_to(20), .variant = lanes},
+    Rule{.routines = {Routine::Ungqr}, .m = up_to(25), .variant = lanes},
+    Rule{.routines = {Routine::Ungqr}, .m = up_to(49), .count = from(3), .variant = lanes},
+    Rule{.routines = {Routine::Ungqr}, .m = up_to(80), .count = from(8), .variant = lanes},
+    Rule{
+        .routines = {Routine::Ungqr}, .precisions = "z", .m = up_to(100), .count = from(3), .variant = lanes},
     Rule{.routines = {Routine::Getrf, Routine::Potrf, Routine::Geqrf},
          .m = up_to(4),
          .n = up_to(4),

@@ -7,6 +7,8 @@ inline namespace BASALT_TARGET {
 
 /// Products whose A has at most `tiny_size` rows and columns, and stays in registers.
 cpu::BlasJob plan_tiny(const Problem& problem, int block);
+/// The same for trmm and trsm.
+cpu::BlasJob plan_tiny_triangular(const Problem& problem, int block);
 /// Products by register tiles, `block` terms of the sums at a time, on the caller's arrays where possible.
 cpu::BlasJob plan_direct(const Problem& problem, int block);
 /// The same on packed copies, which suit the caches.

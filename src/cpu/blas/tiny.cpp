@@ -192,7 +192,8 @@ void run(const BlasCall& call, int block, Index first, Index end, std::byte* scr
 
 }  // namespace
 
-cpu::BlasJob plan_tiny(const Problem& problem, int /*block*/) {
+cpu::BlasJob plan_tiny(const Problem& problem, int block) {
+  if (is_triangular(problem.routine)) return plan_tiny_triangular(problem, block);
   return with_value(problem.precision, [&]<class T>() {
     return cpu::BlasJob{run<T>, problem.count * divide_up(problem.n, strip_columns),
                         cpu::tiny_size * (strip_columns + cpu::tiny_size) * sizeof(T)};

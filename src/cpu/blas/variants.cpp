@@ -22,7 +22,7 @@ bool is_product(const Problem& problem) {
   return !is_copy(problem.routine) && !is_triangular(problem.routine);
 }
 bool is_tiny(const Problem& problem) {
-  return is_product(problem) && problem.m <= tiny_size && problem.k <= tiny_size;
+  return !is_copy(problem.routine) && problem.m <= tiny_size && problem.k <= tiny_size;
 }
 bool is_of_matrices(const Problem& problem) {
   return is_product(problem) && problem.routine != Routine::Gemv && !is_rank_one(problem.routine);
