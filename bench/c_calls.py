@@ -83,9 +83,9 @@ class Case:
         rows = {"band": 2 * kl + ku + 1, "hermitian": kl + 1, "A": n, "B": n}.get(kind)
         shape = (n,) if rows is None else (self.sizes["nrhs"] if kind == "B" else n, rows + padding)
         member = np.random.default_rng(0).uniform(0.2 / n, 0.4 / n, shape).astype(DTYPES[self.precision])
-        diagonal = {"band": kl + ku, "hermitian": 0 if self.letters == "l" else kl, "A": np.arange(n)}.get(kind)
-        if diagonal is not None:
-            member[np.arange(n), diagonal] = 1
+        diagonals: dict[str, Any] = {"band": kl + ku, "hermitian": 0 if self.letters == "l" else kl, "A": np.arange(n)}
+        if kind in diagonals:
+            member[np.arange(n), diagonals[kind]] = 1
         return member + 1 if kind == "large" else member
 
     def scalar(self, is_real: bool) -> Any:
@@ -128,9 +128,13 @@ def measure(library: ctypes.CDLL, queue: ctypes.c_void_p, case: Case, padding: i
     call = functools.partial(
         library[f"basalt_{case.precision}{name}_strided"], queue, *arguments, ctypes.c_int64(case.count)
     )
-    seconds = least_seconds(call, lambda: [np.copyto(batch, member) for batch, member in operands])
-    for batch, member in operands:
-        batch[...] = member
+
+    def refill() -> None:
+        for batch, member in operands:
+            batch[...] = member
+
+    seconds = least_seconds(call, refill)
+    refill()
     if call() != 0 or info.any():
         raise RuntimeError(f"{case} failed")
     return seconds, sum(batch.nbytes for batch, _ in operands)

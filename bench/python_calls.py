@@ -141,9 +141,7 @@ def dense_cases(machine: Machine, n: int, count: int) -> Iterator[Case]:
     yield Case("lq", lambda: basalt.lq(a), None, qr, refills)
     getrf = ("getrf", n, n, *matrix, piv, n, info)
     yield Case("slogdet", lambda: basalt.slogdet(a), lambda some: peers.slogdet(a[:some]), [getrf], refills)
-    yield Case(
-        "lu_factor", lambda: basalt.lu_factor(a), lambda some: lapack.lu_factor(a[:some]), [getrf], refills
-    )
+    yield Case("lu_factor", lambda: basalt.lu_factor(a), lambda some: lapack.lu_factor(a[:some]), [getrf], refills)
     getrs = ("getrs", b"N", n, 1, *matrix, piv, n, *vector, info)
     yield Case("lu_solve", lambda: basalt.lu_solve(factors, b), their_lu_solve, [getrs], [(x, b)])
     gels = ("gels", b"N", n, n, 1, *matrix, *vector, info)

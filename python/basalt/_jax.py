@@ -31,7 +31,9 @@ class Jax(Library):
 
     def take(self, producer: object, like: Array) -> Array:
         # A thread of JAX's that freed Basalt's memory would need the GIL, and abort if Python were exiting.
-        array = jnp.array(jnp.from_dlpack(producer), copy=True).block_until_ready()
+        with jax.ensure_compile_time_eval():
+            borrowed = jnp.from_dlpack(producer)
+            array = jnp.array(borrowed, copy=True).block_until_ready()
         # DLPack has one CPU, where JAX may have several.
         return array if array.device == like.device else jax.device_put(array, like.device)
 

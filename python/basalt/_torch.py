@@ -2,6 +2,7 @@
 
 import torch
 from torch.autograd.forward_ad import unpack_dual
+from torch.fx.experimental.proxy_tensor import get_proxy_mode
 from torch.utils.dlpack import to_dlpack
 
 from ._library import Array, Library
@@ -12,9 +13,9 @@ _LETTERS = {dtype: letter for letter, dtype in _DTYPES.items() if letter != "i"}
 
 def _is_traced() -> bool:
     """Return whether a trace is being recorded, which would hold only the allocation of the results."""
-    if torch._C._is_tracing():
-        return True
-    return torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.PROXY) is not None
+    # get_proxy_mode is too slow for every tensor.
+    has_modes = torch._C._len_torch_dispatch_stack() or torch._C._is_torch_function_mode_enabled()
+    return bool(torch._C._is_tracing() or (has_modes and get_proxy_mode() is not None))
 
 
 class Torch(Library):

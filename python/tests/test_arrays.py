@@ -187,3 +187,12 @@ def test_jax_results_stay_on_their_cpu_device():
     )
     settings = {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "2"}
     subprocess.run([sys.executable, "-c", program], env=os.environ | settings, check=True)
+
+
+def test_jax_constants_are_solved_within_jit_and_the_program_exits():
+    program = (
+        "import basalt, jax; a = 2 * jax.numpy.eye(500); b = jax.numpy.ones(500);"
+        "assert jax.jit(lambda v: v + basalt.solve(a, b))(b)[0] == 1.5;"
+        "a @ a @ a @ a @ basalt.solve(a, b)"
+    )
+    subprocess.run([sys.executable, "-c", program], env=os.environ | {"JAX_PLATFORMS": "cpu"}, check=True)

@@ -107,8 +107,9 @@ def test_traces_are_refused():
     arguments = (torch.eye(3), torch.ones(3))
     with pytest.raises(TypeError, match="cannot be traced"):
         torch.jit.trace(lambda a, b: basalt.solve(a, b), arguments)
-    with pytest.raises(TypeError, match="cannot be traced"):
-        make_fx(lambda a, b: basalt.solve(a, b))(*arguments)
+    for pre_dispatch in False, True:
+        with pytest.raises(TypeError, match="cannot be traced"):
+            make_fx(lambda a, b: basalt.solve(a, b), pre_dispatch=pre_dispatch)(*arguments)
 
 
 def test_the_gradient_of_a_shared_matrix_is_made_once():

@@ -1,14 +1,15 @@
 #include <basalt/blas.hpp>
 #include <basalt/ompBLAS.hpp>
 
-#include "c_api/letter.hpp"
+#include <cctype>
+
 #include "ompblas/lane.hpp"
 
 namespace basalt::ompblas {
 namespace {
 
 /// Basalt refuses any other letter.
-Op op_of(char letter) { return c_api::Letter<Op>(letter); }
+Op op_of(char letter) { return static_cast<Op>(std::toupper(static_cast<unsigned char>(letter))); }
 
 template <class T>
 Batch<T> members(const Call& call, const Array<T>& array) {

@@ -14,6 +14,7 @@ constexpr Routines moves{Routine::Copy, Routine::Transpose};
 
 // clang-format off
 constexpr std::array rules{
+    Rule{.sides = "R", .m = up_to(4), .n = from(256), .variant = {.kernel = "triangular"}},
     Rule{.variant = {.kernel = "tiny"}},
     Rule{.routines = {Routine::Geru, Routine::Gerc}, .variant = {.kernel = "sweeps"}},
     Rule{.routines = {Routine::Gemv}, .m = from(65), .variant = {.kernel = "sweeps"}},

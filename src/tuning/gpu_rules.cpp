@@ -28,6 +28,7 @@ constexpr Routines gbtrs{Routine::Gbtrs};
 
 constexpr Range short_order = up_to(48);
 constexpr Range few = up_to(4 * gpu_rules_processors);
+constexpr Range several = up_to(8 * gpu_rules_processors);
 constexpr Range some = up_to(16 * gpu_rules_processors);
 constexpr Range many = up_to(64 * gpu_rules_processors);
 
@@ -55,7 +56,7 @@ constexpr std::array rules{
     // Up to seven subdiagonals
     Rule{.routines = factor, .n = short_order, .kl = up_to(7), .count = some, .variant = rows(4, 16)},
     Rule{.routines = factor, .n = short_order, .kl = up_to(7), .variant = rows(8, 8)},
-    Rule{.routines = factor, .kl = up_to(5), .count = {529, 1056}, .variant = rows(8, 16)},
+    Rule{.routines = factor, .kl = up_to(5), .count = {few.most + 1, several.most}, .variant = rows(8, 16)},
     Rule{.routines = factor, .kl = up_to(7), .count = some, .variant = rows(4, 16)},
     Rule{.routines = factor, .precisions = "s", .kl = up_to(7), .variant = rows(8, 16)},
     Rule{.routines = factor, .precisions = "z", .kl = up_to(7), .variant = rows(8, 8)},
@@ -66,7 +67,7 @@ constexpr std::array rules{
     // Wider
     Rule{.routines = factor, .n = short_order, .variant = window},
     Rule{.routines = factor, .precisions = "sdc", .count = few, .variant = rows(2, 16)},
-    Rule{.routines = factor, .precisions = "sdc", .count = up_to(1056), .variant = rows(8, 32)},
+    Rule{.routines = factor, .precisions = "sdc", .count = several, .variant = rows(8, 32)},
     Rule{.routines = factor, .precisions = "sdc", .count = some, .variant = rows(4, 16)},
     Rule{.routines = factor, .precisions = "s", .variant = rows(8, 16)},
     Rule{.routines = factor, .precisions = "dc", .variant = rows(4, 8)},
