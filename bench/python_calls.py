@@ -1,7 +1,7 @@
 """Times each Python function beside the same work through the C interface, and beside its peer. Prints CSV.
 
-The peer is NumPy or SciPy on the CPU, and torch.linalg on a GPU. Inputs are in C order and in double precision, and
-options have their defaults. The C interface gets LAPACK's layout, in arrays that are refilled outside the timing.
+The peer is NumPy or SciPy on the CPU, and torch.linalg on a GPU. Inputs are in C order, and options have their
+defaults. The C interface gets LAPACK's layout, in arrays that are refilled outside the timing.
 """
 
 import argparse
@@ -20,6 +20,8 @@ import basalt
 
 Work = Callable[[], object]
 
+DTYPES = {"s": "float32", "d": "float64", "c": "complex64", "z": "complex128"}
+
 
 @dataclass
 class Case:
@@ -33,7 +35,8 @@ class Case:
 
 
 class Machine:
-    def __init__(self, is_gpu: bool, clock: Callable[[], float]) -> None:
+    def __init__(self, is_gpu: bool, precision: str, clock: Callable[[], float]) -> None:
+        self.precision = precision
         self.clock = clock
         self.is_gpu = is_gpu
         self.library = ctypes.CDLL("libbasalt.so.0")
@@ -46,12 +49,13 @@ class Machine:
             self.library.basalt_queue_create_cuda(0, None, ctypes.byref(self.queue))
         else:
             self.library.basalt_queue_create_cpu(0, ctypes.byref(self.queue))
-        self.options = {"dtype": self.xp.float64, "device": "cuda" if is_gpu else "cpu"}
+        self.options = {"dtype": getattr(self.xp, DTYPES[precision]), "device": "cuda" if is_gpu else "cpu"}
 
     def random(self, *shape: int) -> Any:
         if self.is_gpu:
             return self.xp.randn(shape, **self.options)
-        return np.random.default_rng(shape).standard_normal(shape)
+        real, imaginary = np.random.default_rng(shape).standard_normal((2, *shape))
+        return (real + 1j * imaginary if self.precision in "cz" else real).astype(DTYPES[self.precision])
 
     def integers(self, *shape: int) -> Any:
         return self.xp.empty(shape, dtype=self.xp.int32, device=self.options["device"])
@@ -86,7 +90,7 @@ class Machine:
             return ctypes.c_void_p(value.data_ptr() if self.is_gpu else value.ctypes.data)
 
         calls = [
-            (self.library[f"basalt_d{name}_strided"], [self.queue, *map(convert, (*arguments, count))])
+            (self.library[f"basalt_{self.precision}{name}_strided"], [self.queue, *map(convert, (*arguments, count))])
             for name, *arguments in case.routines
         ]
 
@@ -105,7 +109,9 @@ class Machine:
 def dense_cases(machine: Machine, n: int, count: int) -> Iterator[Case]:
     xp = machine.xp
     a, b = machine.random(count, n, n), machine.random(count, n, 1)
-    definite = a @ a.mT + n * xp.eye(n, **machine.options)
+    # In single precision, some of many random matrices would be judged rank deficient.
+    a += 2 * n**0.5 * xp.eye(n, **machine.options) * (machine.precision in "sc")
+    definite = a @ a.mT.conj() + n * xp.eye(n, **machine.options)
     work, x, tau = (xp.empty_like(array) for array in (a, b, b))
     piv, info = machine.integers(count, n), machine.integers(count)
     matrix, vector, refills = (work, n, n * n), (x, n, n), [(work, a.mT), (x, b)]
@@ -184,9 +190,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpu", action="store_true")
     parser.add_argument("--cpu-time", action="store_true", help="for one thread on a busy machine")
+    parser.add_argument("--precision", choices=DTYPES, default="d")
+    parser.add_argument("--orders", type=int, nargs="+", default=[128, 64, 32, 16, 8, 4])
+    parser.add_argument("--count", type=int, help="members of every batch, in place of a fixed amount of data")
     parser.add_argument("--only", default="", help="the start of the functions' names")
     options = parser.parse_args()
-    machine = Machine(options.gpu, time.process_time if options.cpu_time else time.perf_counter)
+    machine = Machine(options.gpu, options.precision, time.process_time if options.cpu_time else time.perf_counter)
     entries = 2**25 if options.gpu else 2**22
 
     def report(cases: Iterator[Case], n: int, count: int) -> None:
@@ -201,10 +210,11 @@ def main() -> None:
     report(dense_cases(machine, 4, 1), 4, 1)
     report(band_cases(machine, 1, 1, 4, 1), 4, 1)
     for kl, ku, n in (1, 1, 128), (2, 3, 512), (10, 7, 256):
-        count = 2 * entries // ((kl + ku + 1) * n)
+        count = options.count or 2 * entries // ((kl + ku + 1) * n)
         report(band_cases(machine, kl, ku, n, count), n, count)
-    for n in 128, 64, 32, 16, 8, 4:
-        report(dense_cases(machine, n, entries // n**2), n, entries // n**2)
+    for n in options.orders:
+        count = options.count or entries // n**2
+        report(dense_cases(machine, n, count), n, count)
 
 
 if __name__ == "__main__":

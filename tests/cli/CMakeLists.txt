@@ -12,7 +12,12 @@ target_compile_definitions(basalt-cli-tests PRIVATE BASALT_DATA="${PROJECT_SOURC
 target_compile_options(basalt-cli-tests PRIVATE -O0)
 basalt_precompile_headers(basalt-cli-tests fmt/format.h gtest/gtest.h nlohmann/json.hpp)
 
-add_test(NAME cli COMMAND basalt-cli-tests --gtest_brief=1 --gtest_filter=-RealData.*)
+set(left_out RealData.*)
+if(is_sanitized)
+  # Its matrices of order 1,024 would take minutes.
+  string(APPEND left_out :Tiled.TheTunerWrites*)
+endif()
+add_test(NAME cli COMMAND basalt-cli-tests --gtest_brief=1 --gtest_filter=-${left_out})
 add_test(NAME cli-real-data COMMAND basalt-cli-tests --gtest_filter=RealData.*)
 set_tests_properties(cli cli-real-data PROPERTIES ENVIRONMENT_MODIFICATION "${starpu_environment}")
 set_tests_properties(cli-real-data PROPERTIES SKIP_REGULAR_EXPRESSION "the test matrices are not in")
