@@ -38,7 +38,18 @@ struct Launch {
   Index end_job;
 };
 
-/// Scalars travel with the launch, where an object would cost an allocation and a transfer.
+/// Scalars travel with the launch, where an object costs an allocation and a transfer. But on a GPU, LLVM's
+/// runtime aborts a parallel region that has too many arguments.
+template <class Part>
+auto arguments_for(const Part& part) {
+  constexpr std::size_t most_words = 56;
+  if constexpr (sizeof part / 8 <= most_words) {
+    return std::bit_cast<std::array<std::uint64_t, sizeof part / 8>>(part);
+  } else {
+    return std::array{part};
+  }
+}
+
 template <class Kernel, class... Word>
 bool runs_on_device(int device, int teams, int threads, Word... words) {
   bool on_host = false;
@@ -85,7 +96,7 @@ void launch(int device, const Kernel& kernel, Index jobs, int threads = full_tea
       return detail::runs_on_device<Kernel>(device, static_cast<int>(std::min(jobs - first, teams)), threads,
                                             words...);
     };
-    if (!std::apply(run, std::bit_cast<std::array<std::uint64_t, sizeof part / 8>>(part))) {
+    if (!std::apply(run, detail::arguments_for(part))) {
       throw Error(Error::Kind::Unavailable,
                   "OpenMP ran a region for device " + std::to_string(device) +
                       " on the host: offload is disabled, or the device cannot load the kernels");
