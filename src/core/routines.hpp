@@ -1,4 +1,4 @@
-// The families of routines that kernels and tables treat alike. Nothing else relies on the order of Routine.
+// The families of routines that kernels and tables treat alike.
 #pragma once
 
 #include <basalt/variants.hpp>
