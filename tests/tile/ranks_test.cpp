@@ -5,6 +5,7 @@
 #include <csignal>
 #include <numeric>
 #include <ranges>
+#include <thread>
 
 #include "tile/doubles.hpp"
 
@@ -285,6 +286,20 @@ TEST_F(TileRanks, ARuntimeStartsAgainOnPartOfTheWorld) {
   MPI_Comm_free(&part);
   runtime();
   EXPECT_LT(error_of_solving(Solver::Lu, kept), 1e-13);
+}
+
+TEST_F(TileRanks, ARuntimeStartsAgainAfterATileThatWasOfferedBeforeItWasWanted) {
+  using namespace std::chrono_literals;
+  const Doubles a = with_sample(Doubles(2, 4, {2, 2}, tile::only_rank(0)));
+  const Doubles b = with_sample(Doubles(2, 4, {2, 2}, tile::only_rank(last_rank())));
+  submit<Act>(a(0, 0), [](Worker&) { std::this_thread::sleep_for(100ms); });
+  submit<tile::Add>(1, a(0, 0), 1, b(0, 0));
+  if (rank() == last_rank()) std::this_thread::sleep_for(400ms);
+  submit<tile::Add>(1, a(0, 1), 1, b(0, 1));
+  runtime().wait();
+  stop_runtime();
+  runtime();
+  EXPECT_EQ(values_of(b).back(), 2 * sample_entry(1, 3));
 }
 
 // jobs.sh runs these, each as a job of its own.

@@ -4,8 +4,10 @@
 #include <starpu_mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
+#include <ranges>
 #include <thread>
 
 #include "tile/runtime/network.hpp"
@@ -37,6 +39,18 @@ int size_of(MPI_Comm communicator) {
   int size = 0;
   MPI_Comm_size(communicator, &size);
   return size;
+}
+
+/// StarPU-MPI 1.3 listens on a new communicator only once it has heard from those it listens to already. A
+/// tile that was offered before it was wanted leaves it listening, and the next runtime would wait for ever.
+[[maybe_unused]] void send_to_self(MPI_Comm communicator, int rank) {
+  std::array<char, 2> bytes{};
+  std::array<Handle, 2> ends{};
+  for (const auto [end, byte] : std::views::zip(ends, bytes))
+    starpu_variable_data_register(&end, STARPU_MAIN_RAM, reinterpret_cast<std::uintptr_t>(&byte), 1);
+  starpu_mpi_irecv_detached(ends[0], rank, 0, communicator, nullptr, nullptr);
+  starpu_mpi_isend_detached(ends[1], rank, 0, communicator, nullptr, nullptr);
+  std::ranges::for_each(ends, starpu_data_unregister);
 }
 
 class MpiNetwork final : public Network {
@@ -97,6 +111,7 @@ class MpiNetwork final : public Network {
     // Its shutdown waits for all of MPI_COMM_WORLD, where other ranks may never come. With nothing in flight,
     // its thread sleeps. It still refers to the communicator.
     is_left_running = true;
+    send_to_self(for_tiles_, rank_);
 #else
     starpu_mpi_shutdown_comm(for_tiles_);
     MPI_Comm_free(&for_tiles_);
