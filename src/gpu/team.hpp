@@ -73,6 +73,15 @@ struct Warp {
   }
 };
 
+/// Every lane gets the same bits of the sum over the lanes that are multiples of `Spacing` from it.
+template <int Size, int Spacing = 1, class T>
+BASALT_DEVICE T sum_of_lanes(T value) {
+  BASALT_UNROLL
+  for (int distance = Spacing; distance < Size; distance *= 2)
+    value = value + Warp::shuffle(value, Warp::rank() ^ distance);
+  return value;
+}
+
 /// A block of whole warps as a team. Its reductions use the start of the scratch.
 struct Block {
   static constexpr int largest_reduced_bytes = 16;

@@ -58,8 +58,7 @@ struct CholeskyPivot {
   static BASALT_INLINE CholeskyPivot of(Real entry) {
     const auto is_positive = entry > Real(0);
     const Real root = square_root(select(is_positive, entry, Real(1)));
-    const auto is_finite = entry < Real(std::numeric_limits<LaneOf<Real>>::infinity());
-    return {select(is_positive, root, entry), select(is_positive && is_finite, one_over(root), Real(0))};
+    return {select(is_positive, root, entry), select(is_positive, one_over(root), Real(0))};
   }
 };
 

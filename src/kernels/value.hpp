@@ -101,20 +101,21 @@ BASALT_INLINE T absolute(T x) {
   return std::fabs(x);
 }
 
-/// 1 / x, where both are normal numbers.
+/// 1 / x, where both are normal numbers, or x is infinite.
 template <std::floating_point T>
 BASALT_INLINE T one_over(T x) {
 #if defined(__CUDA_ARCH__) && defined(__CUDACC__)
   // Division would bring a branch for the other numbers into every elimination step.
+  const T finite = isinf(x) ? T(0) : x;
   T guess;
   if constexpr (std::same_as<T, float>) {
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
   } else {
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
-    const T error = fma(-x, guess, T(1));
+    const T error = fma(-finite, guess, T(1));
     guess = fma(guess, fma(error, error, error), guess);
   }
-  return fma(guess, fma(-x, guess, T(1)), guess);
+  return fma(guess, fma(-finite, guess, T(1)), guess);
 #else
   return T(1) / x;
 #endif

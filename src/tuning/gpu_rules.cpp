@@ -99,7 +99,9 @@ constexpr std::array rules{
     Rule{.routines = gbtrs, .variant = warp(1)},
     Rule{.routines = gbtrs, .variant = in_place(128)},
 
-    // None of the above takes increments.
+    // None of the above takes increments. A row takes `direct` five times as long as a staged kernel, so that
+    // repacking pays until there are members enough to be bound by memory.
+    Rule{.n = from(short_order.most + 1), .count = up_to(32 * gpu_rules_processors), .variant = repacked},
     Rule{.variant = {.kernel = "direct"}},
     Rule{.variant = repacked},
 };

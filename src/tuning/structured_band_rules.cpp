@@ -14,6 +14,7 @@ constexpr Variant ordered_lanes{.kernel = "ordered_lanes"};
 constexpr Variant segments{.kernel = "parts", .block = 256};
 constexpr Variant lanes{.kernel = "lanes", .block = 1024};
 constexpr Variant parts(int threads) { return {.kernel = "parts", .threads = threads}; }
+constexpr Variant left(int threads) { return {.kernel = "left", .threads = threads}; }
 
 // clang-format off
 constexpr std::array cpu{
@@ -40,9 +41,11 @@ constexpr std::array gpu{
 
     Rule{.variant = split},
     Rule{.variant = {.kernel = "diagonals"}},
-    Rule{.routines = pbtrs, .kl = up_to(64), .variant = {.kernel = "general", .threads = 32}},
     Rule{.routines = pbtrs, .variant = {.kernel = "general", .threads = 128}},
-    Rule{.kl = up_to(48), .variant = {.kernel = "general", .threads = 128}},
+    Rule{.kl = up_to(32), .variant = left(64)},
+    Rule{.kl = up_to(160), .variant = left(128)},
+    Rule{.variant = left(256)},
+    Rule{.kl = up_to(64), .variant = {.kernel = "general", .threads = 128}},
     Rule{.variant = {.kernel = "general", .threads = 512}}};
 
 constexpr std::array offload{

@@ -159,6 +159,11 @@ TEST_P(BandCholesky, WidthsAroundEachBoundary) {
   for (const Index kd : {5, 41, 90}) check_random({.n = 5 * kd + 150, .kd = kd, .count = 2});
 }
 
+TEST_P(BandCholesky, WideBandsEndWithinTheMatrix) {
+  for (const Index kd : {31, 33, 64, 130}) check_random({.n = kd + 70, .kd = kd, .count = 1});
+  check_random({.n = 40, .kd = 70, .count = 1});
+}
+
 TEST_P(BandCholesky, EveryPlacement) {
   for (const Placement& placement : placements)
     check_random({.n = 7, .kd = 2, .nrhs = 2, .count = 5, .placement = placement});
@@ -180,8 +185,7 @@ TEST_P(BandCholesky, OneFactorServesManySystems) {
 }
 
 TEST_P(BandCholesky, IndefiniteMembersReportTheirMinorAndSpareTheOthers) {
-  for (const Index kd : {1, 5}) {
-    const Index n = 19;
+  for (const auto [kd, n] : {std::array<Info, 2>{1, 19}, {5, 19}, {33, 50}}) {
     std::vector members{definite(n, kd), definite(n, kd), definite(n, kd), definite(n, kd), definite(n, kd)};
     members[1](0, 0) = 0;
     members[2](10, 10) = members[2](15, 15) = -1;

@@ -19,13 +19,17 @@ struct DiagonalLanes {
   int kd;
 
   template <class T>
-  [[nodiscard]] BASALT_DEVICE T of_diagonal(T value, int diagonal) const {
-    return Warp::shuffle(value, first_lane + diagonal % Lanes);
+  [[nodiscard]] BASALT_DEVICE T of_diagonal(T value, int number) const {
+    return Warp::shuffle(value, first_lane + number % Lanes);
   }
-  [[nodiscard]] BASALT_DEVICE bool has_entry_in(int column) const { return own <= kd && column + own < n; }
+  /// A lane that has several diagonals numbers them by `tier`.
+  [[nodiscard]] BASALT_DEVICE int diagonal(int tier) const { return own + tier * Lanes; }
+  [[nodiscard]] BASALT_DEVICE bool has_entry_in(int column, int tier = 0) const {
+    return diagonal(tier) <= kd && column + diagonal(tier) < n;
+  }
   template <class T>
-  [[nodiscard]] BASALT_DEVICE T entry_in(const OperandView<T>& l, int column) const {
-    return has_entry_in(column) ? l(column + own, column) : zero<T>();
+  [[nodiscard]] BASALT_DEVICE T entry_in(const OperandView<T>& l, int column, int tier = 0) const {
+    return has_entry_in(column, tier) ? l(column + diagonal(tier), column) : zero<T>();
   }
 
   /// Calls `step(j, load(j))` for each j below `end`, and a few more. Loads start `Lead` steps early.
@@ -46,13 +50,17 @@ struct DiagonalLanes {
   }
 };
 
-template <class T, int Lanes, bool Solves>
+/// In a solve, each lane has `Tiers` diagonals.
+template <class T, int Lanes, bool Solves, int Tiers = 1>
 class DiagonalCholesky {
+  static_assert(Solves || Tiers == 1);
+  static constexpr int diagonals = Lanes * Tiers;
+
  public:
   static constexpr int max_threads = 128;
 
   static std::optional<Grid> grid(const Problem& problem, const Variant& /*variant*/) {
-    if (std::min(problem.kl, problem.n - 1) >= Lanes) return std::nullopt;
+    if (std::min(problem.kl, problem.n - 1) >= diagonals) return std::nullopt;
     // Few members spread over the chip.
     const Index lanes = BandShare::count(problem) * Lanes;
     const int threads = lanes > 256 * max_threads ? max_threads : warp_size;
@@ -69,7 +77,7 @@ class DiagonalCholesky {
       const Index number = first + Thread::rank() / Lanes;
       const BandShare share(problem, std::min(number, shares - 1));
       const DiagonalLanes<Lanes> lanes{.n = number < shares ? order() : 0,
-                                       .kd = static_cast<int>(std::min<Index>(problem.kl, Lanes))};
+                                       .kd = static_cast<int>(std::min<Index>(problem.kl, diagonals))};
       const OperandView<T> stored = stored_triangle<T>(call_, share.member);
       Info info = 0;
       if constexpr (Solves) {
@@ -111,29 +119,46 @@ class DiagonalCholesky {
     return info;
   }
 
-  /// At step j, lane d holds x(j + d). With the `info` of a failure, it stores NaN.
+  /// At step j, the lane of diagonal d holds x(j + d). With the `info` of a failure, it stores NaN.
   [[nodiscard]] BASALT_DEVICE Info substitute(const DiagonalLanes<Lanes>& lanes,
                                               const Substitution<T>& system, Info info) const {
+    struct Loaded {
+      Registers<T, Tiers> entries;
+      T incoming;
+    };
     const auto x_at = [&](int i) { return i < lanes.n ? system.x(i) : zero<T>(); };
     const bool is_last = lanes.own == Lanes - 1;
-    T x = x_at(lanes.own);
+    Registers<T, Tiers> x;
+    BASALT_UNROLL
+    for (int tier = 0; tier < Tiers; ++tier) x[tier] = x_at(lanes.diagonal(tier));
     Info found = 0;
-    lanes.template stream<(sizeof(T) > 8 ? 4 : 8)>(
+    lanes.template stream<(Tiers * sizeof(T) > 64                    ? 2
+                           : Tiers * sizeof(T) > 16 || sizeof(T) > 8 ? 4
+                                                                     : 8)>(
         order(),
         [&](int j) {
-          return Registers<T, 2>{lanes.entry_in(system.l, j), is_last ? x_at(j + Lanes) : zero<T>()};
+          Loaded loaded{{}, is_last ? x_at(j + diagonals) : zero<T>()};
+          BASALT_UNROLL
+          for (int tier = 0; tier < Tiers; ++tier) loaded.entries[tier] = lanes.entry_in(system.l, j, tier);
+          return loaded;
         },
-        [&](int j, const Registers<T, 2>& loaded) {
-          const auto& [entry, incoming] = loaded;
-          const auto divisor = Divisor<RealOf<T>>::without_branch(real(entry));
-          const T known = lanes.of_diagonal(x * divisor.scale * divisor.reciprocal, 0);
+        [&](int j, const Loaded& loaded) {
+          const auto divisor = Divisor<RealOf<T>>::without_branch(real(loaded.entries[0]));
+          const T known = lanes.of_diagonal(x[0] * divisor.scale * divisor.reciprocal, 0);
           if (lanes.own == 0 && j < lanes.n) {
-            found = first_failure(found, cholesky_outcome(entry, j));
+            found = first_failure(found, cholesky_outcome(loaded.entries[0], j));
             system.x(j) = info == 0 ? known : not_a_number<T>();
           }
-          const T next =
-              lanes.of_diagonal(lanes.own <= lanes.kd ? minus_product(x, entry, known) : x, lanes.own + 1);
-          x = is_last ? incoming : next;
+          T from_next_tier = loaded.incoming;
+          BASALT_UNROLL
+          for (int tier = Tiers - 1; tier >= 0; --tier) {
+            const T rest = lanes.diagonal(tier) <= lanes.kd
+                               ? minus_product(x[tier], loaded.entries[tier], known)
+                               : x[tier];
+            const T next = lanes.of_diagonal(rest, lanes.own + 1);
+            x[tier] = is_last ? from_next_tier : next;
+            from_next_tier = next;
+          }
         });
     Warp::sync();
     return info != 0 ? info : found;
@@ -153,13 +178,24 @@ std::optional<Plan> plan_diagonals(const Problem& problem, const Variant& varian
 #endif
 }
 
+template <class T>
+std::optional<Plan> plan_tiers(const Problem& problem, const Variant& variant) {
+#ifdef BASALT_MINIMAL_KERNELS
+  return first_fitting<BandCall, DiagonalCholesky<T, 32, true, 2>>(problem, variant);
+#else
+  return first_fitting<BandCall, DiagonalCholesky<T, 32, true, 2>, DiagonalCholesky<T, 32, true, 4>,
+                       DiagonalCholesky<T, 32, true, 10>>(problem, variant);
+#endif
+}
+
 }  // namespace
 
 std::optional<Plan> plan_band_cholesky(const Problem& problem, const Variant& variant) {
   if (problem.routine == Routine::Pbsv || !has_int_indices(problem)) return std::nullopt;
   return with_value(problem.precision, [&]<class T>() {
-    return problem.routine == Routine::Pbtrs ? plan_diagonals<T, true>(problem, variant)
-                                             : plan_diagonals<T, false>(problem, variant);
+    if (problem.routine == Routine::Pbtrf) return plan_diagonals<T, false>(problem, variant);
+    const std::optional<Plan> plan = plan_diagonals<T, true>(problem, variant);
+    return plan ? plan : plan_tiers<T>(problem, variant);
   });
 }
 

@@ -19,6 +19,7 @@ std::vector<Variant> band_variants() {
   for (const int threads : {64, 128, 256}) {
     for (const int rows : {1, 2}) all.push_back({.kernel = "blocked", .threads = threads, .rows = rows});
   }
+  for (const int threads : {32, 64, 128, 256}) all.push_back({.kernel = "left", .threads = threads});
   for (const int threads : {32, 128, 512}) all.push_back({.kernel = "general", .threads = threads});
   for (const int threads : {64, 128, 256}) all.push_back({.kernel = "parts", .threads = threads});
   return all;
@@ -28,6 +29,8 @@ std::optional<Plan> plan_band(const Problem& problem, const Variant& variant) {
   if (!problem.unit_increments)
     return variant.kernel == "direct" ? plan_band_direct(problem, variant) : std::nullopt;
   if (variant.kernel == "general" && variant.threads > 0) return plan_band_general(problem, variant);
+  if (variant.kernel == "left" && problem.routine == Routine::Pbtrf)
+    return plan_wide_band_cholesky(problem, variant);
   if (is_band_cholesky(problem.routine))
     return variant.kernel == "diagonals" ? plan_band_cholesky(problem, variant) : std::nullopt;
   if (variant.kernel == "thread") {

@@ -37,8 +37,11 @@ std::optional<Plan> plan_band_blocked(const Problem& problem, const Variant& var
 /// gbtrs with a warp for a few right-hand sides, a row a lane.
 std::optional<Plan> plan_band_warp_solve(const Problem& problem, const Variant& variant);
 
-/// pbtrf and pbtrs with a lane a diagonal.
+/// pbtrf and pbtrs with a lane a diagonal, or in pbtrs several.
 std::optional<Plan> plan_band_cholesky(const Problem& problem, const Variant& variant);
+
+/// pbtrf with a block of `threads` a member, for bands as wide as a warp.
+std::optional<Plan> plan_wide_band_cholesky(const Problem& problem, const Variant& variant);
 
 struct TridiagonalPlan : PlanFor<TridiagonalCall> {
   /// 0 if one pass does it all.

@@ -9,8 +9,11 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace gpu {
 
+/// Which entries of a factor are in memory. A `Band` has the problem's kl diagonals below the main one.
+enum class Stored : char { All, OneTriangle, Band };
+
 /// Walks along some rows of A, or of B's transpose, `Terms` terms at a time. Terms past the end are zero.
-template <class T, int Rows, int Terms, bool HasOneTriangle = false>
+template <class T, int Rows, int Terms, Stored Part = Stored::All>
 class Panel {
  public:
   BASALT_DEVICE Panel(const Problem& problem, const OperandView<T>& factor, const Lines& rows,
@@ -29,10 +32,11 @@ class Panel {
       BASALT_UNROLL
       for (int r = 0; r < Rows; ++r) {
         const bool is_mirrored =
-            HasOneTriangle && !in_triangle(problem_.uplo, rows_.nearest(r), terms_.first);
+            Part == Stored::OneTriangle && !in_triangle(problem_.uplo, rows_.nearest(r), terms_.first);
         const T* entry = is_mirrored ? &factor_.stored(terms_.first, rows_.nearest(r)) : next_[r];
         BASALT_ASSUME_GLOBAL(entry);
-        entries_[t][r] = has_more() ? *entry : zero<T>();
+        const bool is_beyond_band = Part == Stored::Band && rows_.nearest(r) - terms_.first > problem_.kl;
+        entries_[t][r] = has_more() && !is_beyond_band ? *entry : zero<T>();
         next_[r] += step;
       }
       terms_.first += terms_.spacing;
@@ -42,7 +46,8 @@ class Panel {
   /// An entry of the latest load, as the product sees it.
   BASALT_DEVICE T operator()(int r, int t) const {
     const T given = conjugate_if(factor_.conjugate, entries_[t][r]);
-    return HasOneTriangle ? meaning_in_a(problem_, given, rows_.nearest(r), terms_[t - Terms]) : given;
+    return Part == Stored::OneTriangle ? meaning_in_a(problem_, given, rows_.nearest(r), terms_[t - Terms])
+                                       : given;
   }
 
  private:
@@ -56,7 +61,8 @@ class Panel {
 
 template <int Rows, int Terms, class T, Family Served>
 BASALT_DEVICE auto panel_of_a(const Product<T, Served>& product, const Lines& rows, const Lines& terms) {
-  return Panel<T, Rows, Terms, Product<T, Served>::has_one_triangle>(product.problem, product.a, rows, terms);
+  constexpr Stored part = Product<T, Served>::has_one_triangle ? Stored::OneTriangle : Stored::All;
+  return Panel<T, Rows, Terms, part>(product.problem, product.a, rows, terms);
 }
 
 template <int Columns, int Terms, class T, Family Served>

@@ -69,7 +69,7 @@ class GramReflectors {
     Real squares = 0;
     BASALT_UNROLL
     for (int r = 0; r < rows; ++r) squares += row(r) >= first ? squared_modulus(own_.top[r]) : 0;
-    squares = sum(squares) + real(shared_.square[column_][column_]);
+    squares = sum_of_lanes<lanes>(squares) + real(shared_.square[column_][column_]);
     const Real scale = is_open(first) ? SquaresScale<Real>::scale_for(squares) : 1;
     if (lane_ == 0) shared_.scales[column_] = scale;
     return sum_over(Block{}, scale == 1 ? 0 : 1) > 0;
@@ -117,14 +117,6 @@ class GramReflectors {
   [[nodiscard]] BASALT_DEVICE int row(int r) const { return lane_ + r * lanes; }
   [[nodiscard]] BASALT_DEVICE bool is_open(int first) const { return first <= column_ && column_ < n_; }
 
-  template <class V>
-  static BASALT_DEVICE V sum(V value) {
-    BASALT_UNROLL
-    for (int distance = lanes / 2; distance > 0; distance /= 2)
-      value = value + Warp::shuffle(value, Warp::rank() ^ distance);
-    return value;
-  }
-
   [[nodiscard]] BASALT_DEVICE Products products(const Slice& pivot, int j,
                                                 const std::array<Real, rows>& squares_of_b) const {
     Products part{zero<T>(), zero<T>(), zero<T>(), 0, 0};
@@ -139,8 +131,8 @@ class GramReflectors {
       part.gross += is_below ? 0 : squared_modulus(pivot.x[r]) * squares_of_b[r];
     }
     const int diagonal = Warp::rank() - lane_ + j % lanes;
-    return {Warp::shuffle(part.alpha, diagonal), Warp::shuffle(part.head, diagonal), sum(part.dot),
-            sum(part.tail), sum(part.gross)};
+    return {Warp::shuffle(part.alpha, diagonal), Warp::shuffle(part.head, diagonal),
+            sum_of_lanes<lanes>(part.dot), sum_of_lanes<lanes>(part.tail), sum_of_lanes<lanes>(part.gross)};
   }
 
   /// Returns false, with nothing done, if column j has to wait for the next round.

@@ -44,15 +44,6 @@ BASALT_DEVICE T fold(const std::array<T, Count>& values) {
   }
 }
 
-/// Every lane gets the same bits of the sum over the lanes that are multiples of `Spacing` from it.
-template <int Size, int Spacing = 1, class T>
-BASALT_DEVICE T sum_of_lanes(T value) {
-  BASALT_UNROLL
-  for (int distance = Spacing; distance < Size; distance *= 2)
-    value = value + Warp::shuffle(value, Warp::rank() ^ distance);
-  return value;
-}
-
 /// `Size` lanes, a power of two. All teams of a warp work in step.
 template <int Size>
 class LaneRows : public LaneTeam<Size> {

@@ -115,9 +115,7 @@ class SpreadQr {
       T total = zero<T>();
       for (int other = Thread::rank() % sharers; other < blocks; other += sharers)
         total = total + sums_[other * entries + e];
-      BASALT_UNROLL
-      for (int distance = sharers / 2; distance > 0; distance /= 2)
-        total = total + Warp::shuffle(total, Warp::rank() ^ distance);
+      total = sum_of_lanes<sharers>(total);
       if (Thread::rank() % sharers == 0) totals[e] = total;
     }
     Thread::sync_grid();

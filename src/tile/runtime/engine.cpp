@@ -127,6 +127,7 @@ void Engine::survey_workers(const RuntimeOptions& options) {
     const std::size_t bytes =
         starpu_memory_get_total(starpu_worker_get_memory_node(number)) / Machine::tasks_on_a_gpu;
     machine_.gpu_task_bytes = ++machine_.gpus == 1 ? bytes : std::min(bytes, machine_.gpu_task_bytes);
+    gpu_devices_.push_back(worker.device());
     gpu_speed_ = gpu::speed_of(worker.device());
   }
   // Workers that each held part of their tiles could otherwise wait for each other's memory.

@@ -82,6 +82,7 @@ class Engine {
   void launch_or_fail(Bout& bout, Ticket ticket, detail::Submission& submission,
                       std::span<const Piece> pieces, const TaskOptions& options, Index bytes_received);
   Storage::Slot& registered(Storage& storage, Index tile);
+  [[nodiscard]] std::optional<int> gpu_for(std::span<const Piece> pieces) const;
   void send_ahead(std::span<const Handle> tiles, int priority);
   [[nodiscard]] int node_of(const Storage& storage) const;
 
@@ -91,6 +92,7 @@ class Engine {
   Machine machine_;
   Machine common_machine_;
   Counters counters_;
+  std::vector<int> gpu_devices_;
   double gpu_speed_ = 0;
   /// Since the workers last slept.
   std::size_t bytes_sent_ahead_ = 0;

@@ -14,7 +14,7 @@ namespace basalt::tile {
 struct Placement {
   bool on_cpu = false;
   bool on_gpu = false;
-  /// The one GPU, where the operands live on it.
+  /// The one GPU, where the operands live on it or were dealt to it.
   std::optional<int> device{};
   bool is_critical = false;
 

@@ -73,6 +73,8 @@ class Storage {
   [[nodiscard]] Index tile_at(Index i, Index j) const {
     return i / tile_.rows + j / tile_.columns * tile_rows_;
   }
+  /// The tile's place in the grid of so many that suits this matrix.
+  [[nodiscard]] int place_among(int places, Index tile) const;
   [[nodiscard]] Window window_of(Index tile) const;
   [[nodiscard]] Index bytes_of_tile(Index tile) const;
 

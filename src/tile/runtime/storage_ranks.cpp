@@ -72,6 +72,10 @@ Whereabouts& Storage::whereabouts(Index tile) {
   return whereabouts_[tile];
 }
 
+int Storage::place_among(int places, Index tile) const {
+  return suited_grid({tile_rows_, tiles() / tile_rows_}, places)(tile % tile_rows_, tile / tile_rows_);
+}
+
 void Storage::deal_out() {
   whereabouts_.resize(slots_.size());
   // A single tile, such as one of pivots, is best left where it is written.

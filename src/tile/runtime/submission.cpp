@@ -123,6 +123,20 @@ void Engine::follow_stream(Bout& bout, const std::shared_ptr<Storage>& storage) 
   launch(bout, bout.issue(), following, pieces_of(following), {});
 }
 
+/// Left to itself, StarPU keeps most tasks on the few GPUs that have their inputs. So tiles are dealt out,
+/// and a task goes to the GPU of its largest output. A rank's share of such a grid would fall to a few of its
+/// GPUs.
+std::optional<int> Engine::gpu_for(std::span<const Piece> pieces) const {
+  if (machine_.gpus < 2 || cluster() != nullptr) return std::nullopt;
+  const auto weight = [&](const Piece& piece) {
+    const bool is_dealt = piece.access != Access::Read && piece.storage->tiles() >= machine_.gpus;
+    return is_dealt ? piece.storage->bytes_of_tile(piece.tile) : 0;
+  };
+  const auto output = std::ranges::max_element(pieces, {}, weight);
+  if (output == pieces.end() || weight(*output) == 0) return std::nullopt;
+  return gpu_devices_[output->storage->place_among(machine_.gpus, output->tile)];
+}
+
 /// StarPU fetches only for tasks that are ready, so the link would carry what is ready first, not what is
 /// needed first. With several GPUs, it is not yet known where a tile will go.
 void Engine::send_ahead(std::span<const Handle> tiles, int priority) {
@@ -177,6 +191,7 @@ void Engine::launch(Bout& bout, Ticket ticket, detail::Submission& submission, s
     if (!storage.home()) load.allocated_bytes += storage.bytes_of_tile(piece.tile);
   }
   plan(job, submission, load, machine_, gpu_speed_, starpu_.model());
+  if (!job.placement.device) job.placement.device = gpu_for(pieces);
   if (!job.placement.on_cpu && !job.has_own_worker) send_ahead(arriving, options.priority);
   Parties parties{workers_, bout, ticket, counters_, {}};
   if (recorder_ && &bout == &shared_bout_) {
