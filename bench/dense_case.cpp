@@ -37,7 +37,7 @@ void require(bool holds, const char* rule) {
 
 void set_sizes(DenseCase& dense, const Case& row) {
   require(row.m > 0 && row.n > 0, "m and n must be at least 1");
-  require(row.m == row.n || dense.is(Routine::Getrf) || dense.routine >= Routine::Geqrf, "m must equal n");
+  require(row.m == row.n || dense.is(Routine::Getrf) || dense.has_reflectors(), "m must equal n");
   require(row.nrhs > 0 || !dense.solves(), "nrhs must be at least 1");
   require(row.m >= row.n || !dense.is(Routine::Ungqr), "m must be at least n");
   require(row.n >= row.m || !dense.is(Routine::Unglq), "n must be at least m");

@@ -30,6 +30,9 @@ struct DenseCase {
   }
   [[nodiscard]] bool applies_q() const { return is(Routine::Unmqr, Routine::Unmlq); }
   [[nodiscard]] bool forms_q() const { return is(Routine::Ungqr, Routine::Unglq); }
+  [[nodiscard]] bool has_reflectors() const {
+    return is(Routine::Geqrf, Routine::Gelqf, Routine::Gels) || applies_q() || forms_q();
+  }
   [[nodiscard]] bool solves() const {
     return is(Routine::Getrs, Routine::Gesv, Routine::Potrs, Routine::Posv, Routine::Gels);
   }

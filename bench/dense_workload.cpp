@@ -30,7 +30,7 @@ class DenseWorkload final : public Workload {
   /// A solve with given factors is asked for none.
   [[nodiscard]] bool sets_info() const {
     return dense_.is(Routine::Gels) ||
-           (dense_.routine < Routine::Geqrf && !dense_.is(Routine::Getrs, Routine::Potrs));
+           (!dense_.has_reflectors() && !dense_.is(Routine::Getrs, Routine::Potrs));
   }
 
   void draw(Index source, Random& random) override {
@@ -43,7 +43,7 @@ class DenseWorkload final : public Workload {
     // Outputs start as junk, so that one left unwritten is noticed.
     std::ranges::fill(pivots_.input(source), -1);
     if (const std::optional<DenseCase> earlier = dense_.factorisation()) {
-      if (dense_.routine < Routine::Geqrf) unfactored_[source].assign(a.begin(), a.end());
+      if (!dense_.has_reflectors()) unfactored_[source].assign(a.begin(), a.end());
       run_lapack<T>(*earlier, {a.data(), nullptr, tau_.input(source).data(), pivots_.input(source).data(),
                                info_.input(source).data()});
     }

@@ -68,7 +68,9 @@ void append(const LineReader& reader, std::vector<Entry>& entries, Entry entry) 
 std::vector<Entry> read_entries(LineReader& reader, const Header& header) {
   const bool is_array = header.format == Format::Array;
   std::vector<Entry> entries;
-  if (!is_array) entries.reserve(header.entries * (header.symmetry == Symmetry::General ? 1 : 2));
+  const Index most_entries = header.entries * (header.symmetry == Symmetry::General ? 1 : 2);
+  if (!is_array || static_cast<double>(most_entries) * sizeof(Entry) <= available_host_bytes())
+    entries.reserve(most_entries);
 
   Index row = first_row(0, header.symmetry);
   Index column = 0;

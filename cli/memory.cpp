@@ -9,7 +9,14 @@
 namespace basalt::cli {
 namespace {
 
-/// The least of the installed memory, the kernel's estimate of what is free, and a container's limit.
+void require(double bytes, double available, std::string_view subject, std::string_view owner) {
+  if (bytes <= available) return;
+  fail("{} needs {:.4g} GiB of memory, but {} has {:.4g} GiB available", subject, gibibytes(bytes), owner,
+       gibibytes(available));
+}
+
+}  // namespace
+
 double available_host_bytes() {
   auto bytes = static_cast<double>(Queue::cpu().device().memory_bytes);
   std::ifstream statistics("/proc/meminfo");
@@ -20,14 +27,6 @@ double available_host_bytes() {
   if (double limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
   return bytes;
 }
-
-void require(double bytes, double available, std::string_view subject, std::string_view owner) {
-  if (bytes <= available) return;
-  fail("{} needs {:.4g} GiB of memory, but {} has {:.4g} GiB available", subject, gibibytes(bytes), owner,
-       gibibytes(available));
-}
-
-}  // namespace
 
 void require_host_memory(double bytes, std::string_view subject) {
   require(bytes, available_host_bytes(), subject, "this machine");

@@ -8,6 +8,9 @@
 
 namespace basalt::cli {
 
+/// The least of the installed memory, the kernel's estimate of what is free, and a container's limit.
+double available_host_bytes();
+
 /// Fails with "`subject` needs ..." unless the host can give `bytes` more.
 void require_host_memory(double bytes, std::string_view subject);
 

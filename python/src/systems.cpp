@@ -64,6 +64,13 @@ struct Factored {
   Array pivots;
   /// The number of the first row in `pivots`.
   Pivot base = 1;
+
+  [[nodiscard]] Shape distinct(const Shape& batch) const {
+    Shape sizes = a.distinct(batch);
+    if (!method.is_cholesky())
+      std::ranges::transform(sizes, pivots.distinct(batch), sizes.begin(), std::ranges::max);
+    return sizes;
+  }
 };
 
 System band_system(Call& call, Index kl, Index ku, std::string_view name, nb::handle ab, bool is_factored) {
@@ -159,10 +166,8 @@ void substitute_side_by_side(Call& call, const Factored& factored, const Shape& 
 nb::object substitute(Call& call, const Factored& factored, const Array& b, const Shape& batch, Op op) {
   const Array solution = call.result_from(b, batch);
   const Operand info = call.info(batch, failure_of(factored.method), factored.a.name);
-  Shape distinct = factored.a.distinct(batch);
-  if (!factored.method.is_cholesky())
-    std::ranges::transform(distinct, factored.pivots.distinct(batch), distinct.begin(), std::ranges::max);
-  if (distinct != batch && !factored.a.over(batch).is_column_major()) {
+  const Shape distinct = factored.a.over(batch).is_column_major() ? batch : factored.distinct(batch);
+  if (distinct != batch) {
     substitute_side_by_side(call, factored, distinct, b, solution, op);
   } else {
     const Operand rhs = b.over(batch);

@@ -25,7 +25,8 @@ function(basalt_add_cpu_kernels isa)
     kernel_set.cpp
     band/blocked.cpp band/columns.cpp band/general.cpp band/lanes.cpp band/rhs_lanes.cpp band/scalar.cpp
     band/cholesky_columns.cpp band/cholesky_lanes.cpp tridiagonal/ordered.cpp tridiagonal/parts.cpp
-    blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/halves.cpp blas/products.cpp blas/sweeps.cpp
+    blas/blocks.cpp blas/copies.cpp blas/dots.cpp blas/halves.cpp blas/products.cpp blas/streamed_copies.cpp
+    blas/sweeps.cpp
     blas/tiles.cpp blas/tiny.cpp blas/tiny_triangular.cpp blas/triangular.cpp
     dense/column_algebra.cpp dense/columns.cpp dense/lanes.cpp dense/steps.cpp)
   target_link_libraries(basalt_cpu_${isa} PRIVATE basalt_internal)

@@ -2,8 +2,9 @@
 set(kernel_sources block_cholesky.cu kernels.cu varied.cu
   band/blocked.cu band/cholesky.cu band/direct.cu band/general.cu band/plans.cu band/row_factor.cu
   band/thread_factor.cu band/thread_solve.cu band/tridiagonal.cu band/warp_solve.cu band/window.cu
-  blas/block_product.cu blas/entries.cu blas/general.cu blas/halves.cu blas/plans.cu blas/short_sums.cu blas/sliced.cu
-  blas/transpose.cu blas/warp_product.cu blas/warp_triangular.cu
+  blas/block_product.cu blas/column_triangular.cu blas/entries.cu blas/gathered_product.cu blas/general.cu
+  blas/halves.cu blas/plans.cu blas/short_sums.cu blas/sliced.cu blas/transpose.cu blas/warp_product.cu
+  blas/warp_triangular.cu
   dense/block_lu.cu dense/block_qr.cu dense/general.cu dense/lanes.cu dense/plans.cu
   dense/spread_lu.cu dense/spread_qr.cu dense/vector.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

@@ -2,7 +2,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # All that does not depend on how StarPU was built.
 add_library(basalt_tile_parts OBJECT
-  arguments.cpp matrix.cpp model.cpp profile.cpp tiling.cpp ../cpu/host.cpp ../c_api/tile.cpp
+  arguments.cpp matrix.cpp model.cpp profile.cpp tile_sizes.cpp tiling.cpp ../cpu/host.cpp ../c_api/tile.cpp
   one_call/call.cpp one_call/routines.cpp
   algorithms/cholesky.cpp algorithms/entrywise.cpp algorithms/lu.cpp algorithms/measures.cpp algorithms/panel_qr.cpp
   algorithms/products.cpp algorithms/qr.cpp algorithms/reflectors.cpp algorithms/triangular.cpp

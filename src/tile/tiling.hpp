@@ -1,20 +1,15 @@
-// Tile sizes for matrices whose makers left them open.
+// Gives tiles to matrices whose makers left them open.
 #pragma once
 
-#include <basalt/tile/matrix.hpp>
+#include "tile/tile_sizes.hpp"
 
 namespace basalt::tile {
-
-enum class Use : char { Products, Cholesky, Lu, Qr, ApplyQ };
 
 /// Settles the matrix behind a view, if it is still open, on tiles that suit `use` in that view.
 void settle(const Matrix<>& view, Use use);
 void settle_as_one_tile(const Matrix<>& view);
 /// Among ranks, tiles that match are sent only once.
 void settle_alike(const Matrix<>& a, const Matrix<>& b);
-
-/// For the QR of `a`. 0 if the tuning has none.
-Index tuned_inner_block(const Matrix<>& a);
 
 /// Whether a panel is so tall that the copy which one task would make of it counts against a thin matrix.
 bool is_long_to_copy(const Matrix<>& panel);

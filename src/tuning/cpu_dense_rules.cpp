@@ -25,6 +25,7 @@ constexpr std::array rules{
          .m = up_to(4),
          .n = up_to(4),
          .variant = general},
+    Rule{.routines = solves, .n = up_to(10), .nrhs = {4, 20}, .variant = lanes},
     Rule{.routines = solves, .nrhs = from(4), .variant = split},
     Rule{.routines = {Routine::Getrs, Routine::Potrs}, .variant = columns},
     Rule{.n = up_to(256), .variant = columns},

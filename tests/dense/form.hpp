@@ -24,12 +24,15 @@ struct Form {
   [[nodiscard]] bool is(Routines... routines) const {
     return ((routine == routines) || ...);
   }
-  [[nodiscard]] bool is_lu() const { return routine < Routine::Potrf; }
+  [[nodiscard]] bool is_lu() const { return is(Routine::Getrf, Routine::Getrs, Routine::Gesv) || inverts(); }
   [[nodiscard]] bool is_cholesky() const { return is(Routine::Potrf, Routine::Potrs, Routine::Posv); }
   [[nodiscard]] bool is_lq() const { return is(Routine::Gelqf, Routine::Unmlq, Routine::Unglq) || is_wide; }
   [[nodiscard]] bool factors_qr() const { return is(Routine::Geqrf, Routine::Gelqf); }
   [[nodiscard]] bool applies_q() const { return is(Routine::Unmqr, Routine::Unmlq); }
   [[nodiscard]] bool forms_q() const { return is(Routine::Ungqr, Routine::Unglq); }
+  [[nodiscard]] bool has_reflectors() const {
+    return factors_qr() || applies_q() || forms_q() || is(Routine::Gels);
+  }
   [[nodiscard]] bool inverts() const { return is(Routine::Getri, Routine::Inverse); }
   [[nodiscard]] bool solves() const {
     return is(Routine::Getrs, Routine::Gesv, Routine::Potrs, Routine::Posv, Routine::Gels);
@@ -37,7 +40,7 @@ struct Form {
   [[nodiscard]] bool takes_factors() const {
     return is(Routine::Getrs, Routine::Getri, Routine::Potrs) || applies_q() || forms_q();
   }
-  [[nodiscard]] bool has_info() const { return routine < Routine::Geqrf || is(Routine::Gels); }
+  [[nodiscard]] bool has_info() const { return !has_reflectors() || is(Routine::Gels); }
   /// Whether Cholesky reads an entry.
   [[nodiscard]] bool holds(Index i, Index j) const { return uplo == Uplo::Lower ? i >= j : i <= j; }
 

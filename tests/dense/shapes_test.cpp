@@ -7,7 +7,7 @@ namespace {
 BASALT_SUITE(DenseShapes, DenseTest, "");
 BASALT_SUITE(DenseLargeShapes, DenseTest, "cuda");
 
-bool takes_rectangles(const Form& form) { return form.is(Routine::Getrf) || form.routine >= Routine::Geqrf; }
+bool takes_rectangles(const Form& form) { return form.is(Routine::Getrf) || form.has_reflectors(); }
 
 std::vector<Sizes> squares(std::initializer_list<Index> orders) {
   std::vector<Sizes> sizes;

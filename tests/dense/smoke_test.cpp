@@ -47,7 +47,7 @@ TEST_P(DenseSmoke, EachVariantAtItsLargestSizes) {
   Index number = 0;
   for (const Form& form : forms) {
     std::vector<SizeClass> classes = size_classes(unforced, precision(), form, count, squares);
-    if (form.is(Routine::Getrf) || form.routine >= Routine::Geqrf)
+    if (form.is(Routine::Getrf) || form.has_reflectors())
       std::ranges::copy(size_classes(unforced, precision(), form, count, panels),
                         std::back_inserter(classes));
     for (const SizeClass& size_class : classes) {

@@ -51,7 +51,7 @@ bool identical(const System& x, const System& y) {
 }
 
 Matrix random_matrix(Random& random, const Form& form, const Sizes& sizes) {
-  Index m = form.routine < Routine::Geqrf && !form.is(Routine::Getrf) ? sizes.n : sizes.m;
+  Index m = !form.has_reflectors() && !form.is(Routine::Getrf) ? sizes.n : sizes.m;
   Index n = sizes.n;
   if (m < n && (form.forms_q() || form.is(Routine::Gels))) std::swap(m, n);
   Matrix a = form.is_lq() ? random.matrix(n, m) : random.matrix(m, n);

@@ -100,6 +100,7 @@ bool Composer::outgrows_cache(const Matrices& triangle) const {
 }
 
 void Composer::trsm(Uplo uplo, Diag diag, const Matrices& a, const Matrices& b) const {
+  // Threads can share these products by rows. Within one trsm, they have only the columns to share.
   if (outgrows_cache(a) && b.columns >= 16) {
     const Index half = first_half(a.rows, 32);
     const Matrices top = b.first(half, b.columns);

@@ -3,14 +3,15 @@
 #include "cpu/band/column_solver.hpp"
 #include "cpu/band/outcome.hpp"
 #include "cpu/band/schedules.hpp"
+#include "cpu/simd/outer_product.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
 namespace {
 
-/// Returns whether any pivot was zero. `multipliers` has room for a column.
+/// Returns whether any pivot was zero. `packs` has room for a column.
 template <class T>
-bool factor(const BandShape<> shape, MatrixView<T> a, Pivot* pivots, PackOf<T>* multipliers) {
+bool factor(const BandShape<> shape, MatrixView<T> a, Pivot* pivots, PackOf<T>* packs) {
   using V = PackOf<T>;
   constexpr int lanes = lanes_of<T>;
   bool singular = false;
@@ -21,33 +22,26 @@ bool factor(const BandShape<> shape, MatrixView<T> a, Pivot* pivots, PackOf<T>* 
     T* diagonal = &a(j, j);
     const auto rows = static_cast<int>(shape.below(j) + 1);
     for_each_pack(diagonal, 0, rows,
-                  [&](Index pack, V entries) BASALT_INLINE_LAMBDA { multipliers[pack] = entries; });
-    const PackSearch search(multipliers, 0, divide_up(rows, lanes));
+                  [&](Index pack, V entries) BASALT_INLINE_LAMBDA { packs[pack] = entries; });
+    const PackSearch search(packs, 0, divide_up(rows, lanes));
     const int offset = search.row();
     const RowMarks<T> swapped(offset);
     pivots[j] = static_cast<Pivot>(j + 1 + offset);
     last_column = std::max(last_column, std::min(j + offset + shape.upper, shape.n - 1));
 
-    // Swaps rows 0 and `offset` of a column, and replaces those below row 0 by `update(pack, entries, row
-    // 0)`.
-    const auto change = [&](T* top, const auto& update) BASALT_INLINE_LAMBDA {
-      const T known = top[offset];
-      const V displaced = spread<V>(top[0]);
-      for_each_range<T>(1, rows, [&](Index pack, auto range) BASALT_INLINE_LAMBDA {
-        const V entries =
-            select(swapped.in_pack(static_cast<int>(pack)), displaced, load_pack(top + pack * lanes, range));
-        store_pack(update(pack, entries, spread<V>(known)), top + pack * lanes, range);
-      });
-      top[0] = known;
-    };
-    singular |= is_zero(diagonal[offset]);
-    const Divisor<V> divisor = search.divisor(diagonal[offset]);
-    change(diagonal, [&](Index pack, V entries, V /*known*/)
-                         BASALT_INLINE_LAMBDA { return multipliers[pack] = divisor.divide(entries); });
-    for (Index c = j + 1; c <= last_column; ++c) {
-      change(&a(j, c), [&](Index pack, V entries, V known)
-                           BASALT_INLINE_LAMBDA { return minus_product(entries, multipliers[pack], known); });
-    }
+    const T pivot = diagonal[offset];
+    singular |= is_zero(pivot);
+    const Divisor<V> divisor = search.divisor(pivot);
+    const V displaced = spread<V>(*diagonal);
+    for_each_range<T>(1, rows, [&](Index pack, auto range) BASALT_INLINE_LAMBDA {
+      const V entries = select(swapped.in_pack(static_cast<int>(pack)), displaced, packs[pack]);
+      store_pack(divisor.divide(entries), diagonal + pack * lanes, range);
+    });
+    *diagonal = pivot;
+    for (Index c = j + 1; c <= last_column; ++c) std::swap(a(j, c), a(j + offset, c));
+    add_outer_product(
+        diagonal + 1, rows - 1, [&](Index c) BASALT_INLINE_LAMBDA { return zero<T>() - a(j, j + 1 + c); },
+        last_column - j, &a(j + 1, j + 1), a.ld, [](auto... /*place*/) {});
   }
   return singular;
 }

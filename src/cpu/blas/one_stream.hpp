@@ -17,7 +17,7 @@ inline constexpr Index lead_entries = 8192 / sizeof(T);
 /// Whether a product with few vectors is so small that its matrices may well be in a cache.
 template <class T>
 bool may_be_cached(const Problem& problem) {
-  const Index entries = std::max(problem.m, problem.n) * problem.k;
+  const Index entries = std::max({problem.m * problem.k, problem.n * problem.k, problem.m * problem.n});
   return static_cast<double>(problem.count) * static_cast<double>(entries) * sizeof(T) < 2e6;
 }
 

@@ -2,6 +2,7 @@
 #include "cpu/blas/blocks.hpp"
 #include "cpu/blas/one_stream.hpp"
 #include "cpu/blas/schedules.hpp"
+#include "cpu/simd/outer_product.hpp"
 #include "cpu/simd/prefetch.hpp"
 
 namespace basalt {
@@ -10,7 +11,7 @@ namespace {
 
 /// A task of gemv is so many rows, and one of ger so many columns.
 constexpr Index strip_rows = 128;
-constexpr Index strip_columns = 16;
+constexpr Index strip_columns = 24;
 /// The part of a vector that stays in the first-level cache.
 template <class T>
 constexpr Index chunk_rows = (Index{16} << 10) / sizeof(T);
@@ -83,23 +84,27 @@ void run_gemv(const BlasCall& call, int /*block*/, Index first, Index end, std::
 }
 
 template <class T>
-BASALT_INLINE void add_outer_product(const T* x, const OperandView<T> y, T alpha, const OperandView<T> c,
-                                     Index rows, Index columns) {
-  const Index ahead = divide_up<Index>(2048 / sizeof(T), rows) * c.column_step;
-  for (Index j = 0; j < columns; ++j) {
-    const T factor = scaled(alpha, y(0, j));
-    T* const column = c.origin + j * c.column_step;
-    for_each_pack<T>(rows, [&](Index i, auto range) BASALT_INLINE_LAMBDA {
-      prefetch_line(column + i + ahead);
-      store_entries(plus_product(load_entries(column + i, range), factor, load_entries(x + i, range)),
-                    column + i, range);
-    });
-  }
+BASALT_INLINE void update_strip(const T* x, const OperandView<T> y, T alpha, const OperandView<T> c,
+                                Index rows, Index columns, bool is_cached) {
+  const Index ld = c.column_step;
+  const auto update = [&](const auto& fetch) BASALT_INLINE_LAMBDA {
+    add_outer_product(
+        x, rows, [&](Index j) BASALT_INLINE_LAMBDA { return scaled(alpha, y(0, j)); }, columns, c.origin, ld,
+        fetch);
+  };
+  if (is_cached) return update([](auto... /*place*/) {});
+  const bool is_one_stream = ld == rows && 3 * rows < lead_entries<T>;
+  const Index ahead = std::max<Index>(divide_up<Index>(2048 / sizeof(T), rows), 4) * ld;
+  update([&](const T* first, Index i, auto how_many) BASALT_INLINE_LAMBDA {
+    if (is_one_stream) return fetch_as_one_stream<how_many>(first, i);
+    repeat(how_many, [&](int j) BASALT_INLINE_LAMBDA { prefetch_line(first + j * ld + i + ahead); });
+  });
 }
 
 template <class T>
 void run_ger(const BlasCall& call, int /*block*/, Index first, Index end, std::byte* scratch) noexcept {
   const Problem& problem = call.problem;
+  const bool is_cached = may_be_cached<T>(problem);
   cpu::for_each_span(first, end, divide_up(problem.n, strip_columns),
                      [&](Index member, Index from, Index to) {
                        const T alpha = scalar_of<T>(call.alpha, member);
@@ -112,9 +117,9 @@ void run_ger(const BlasCall& call, int /*block*/, Index first, Index end, std::b
                            const OperandView<T> gathered = column_major(reinterpret_cast<T*>(scratch), rows);
                            move_block(std::exchange(x, gathered), gathered, rows, 1);
                          }
-                         add_outer_product(x.origin, OperandView<T>(call.b, member).from(0, left), alpha,
-                                           OperandView<T>(call.c, member).from(top, left), rows,
-                                           std::min(to * strip_columns, problem.n) - left);
+                         update_strip(x.origin, OperandView<T>(call.b, member).from(0, left), alpha,
+                                      OperandView<T>(call.c, member).from(top, left), rows,
+                                      std::min(to * strip_columns, problem.n) - left, is_cached);
                        }
                      });
 }
