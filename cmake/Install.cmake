@@ -46,7 +46,7 @@ if(TARGET basalt_openmp)
 endif()
 install(DIRECTORY include/basalt TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/basalt.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/basalt)
-install(DIRECTORY share/qmcpack DESTINATION ${CMAKE_INSTALL_DATADIR}/basalt)
+install(DIRECTORY share/models share/qmcpack DESTINATION ${CMAKE_INSTALL_DATADIR}/basalt)
 install(FILES LICENSE TYPE DOC)
 
 if(BASALT_PROGRAMS)

@@ -10,13 +10,19 @@ cat >"$folder/model.json" <<'MODEL'
  "tasks": [["gemm", "d", "cuda", [[512, 512], [512, 1024], [512, 1024]], 536870912, 0.0025]]}
 MODEL
 
+model=$folder/model.json
+
 # expect LEAST MOST ARGUMENT...: the predicted milliseconds.
 expect() {
-  TMPDIR=$folder "$simulate" --model "$folder/model.json" "${@:3}" | tee /dev/stderr |
+  TMPDIR=$folder "$simulate" --model "$model" "${@:3}" | tee /dev/stderr |
     awk -F, -v least="$1" -v most="$2" 'END { exit !(least <= $3 && $3 <= most) }'
 }
 
 # Default tiles make 256 of these products, which four GPUs can share.
 expect 640 645 symm -n 4096
 expect 160 200 symm -n 4096 --gpus 4
+# The H200 took 47.9 ms. Its products are so short that moving tiles counts, and still its GPUs must share them.
+model=$(dirname "$0")/../../share/models/h200.json
+expect 41 55 gelqf -n 8192 --cpus 1
+expect 0 9 symm -n 8192 --cpus 1 --gpus 4
 [[ $(ls "$folder") == model.json ]]
