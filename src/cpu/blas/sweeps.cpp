@@ -9,7 +9,7 @@ namespace basalt {
 inline namespace BASALT_TARGET {
 namespace {
 
-/// A task of gemv is so many rows, and one of ger so many columns.
+/// A task of gemv is so many rows, and one of ger so many columns: whole groups of three or of four.
 constexpr Index strip_rows = 128;
 constexpr Index strip_columns = 24;
 /// The part of a vector that stays in the first-level cache.
@@ -93,6 +93,7 @@ BASALT_INLINE void update_strip(const T* x, const OperandView<T> y, T alpha, con
         fetch);
   };
   if (is_cached) return update([](auto... /*place*/) {});
+  // The lead must reach beyond the columns that are being updated.
   const bool is_one_stream = ld == rows && 3 * rows < lead_entries<T>;
   const Index ahead = std::max<Index>(divide_up<Index>(2048 / sizeof(T), rows), 4) * ld;
   update([&](const T* first, Index i, auto how_many) BASALT_INLINE_LAMBDA {
