@@ -11,7 +11,6 @@ constexpr Variant lanes(int threads, int rows) {
   return {.kernel = "lanes", .threads = threads, .rows = rows};
 }
 constexpr Variant block(int rows) { return {.kernel = "block", .rows = rows}; }
-constexpr Variant left(int threads) { return {.kernel = "left", .threads = threads}; }
 constexpr Variant vector{.kernel = "vector"};
 constexpr Variant spread{.kernel = "spread", .threads = 256};
 

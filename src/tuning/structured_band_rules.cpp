@@ -14,7 +14,6 @@ constexpr Variant ordered_lanes{.kernel = "ordered_lanes"};
 constexpr Variant segments{.kernel = "parts", .block = 256};
 constexpr Variant lanes{.kernel = "lanes", .block = 1024};
 constexpr Variant parts(int threads) { return {.kernel = "parts", .threads = threads}; }
-constexpr Variant left(int threads) { return {.kernel = "left", .threads = threads}; }
 
 // clang-format off
 constexpr std::array cpu{

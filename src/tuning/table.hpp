@@ -90,6 +90,8 @@ inline constexpr Variant repacked{.kernel = "repacked"};
 constexpr Variant halving(int block) { return {.kernel = "recursive", .block = block}; }
 /// geqrf and unmqr on `block` reflectors at a time.
 constexpr Variant panels(int block) { return {.kernel = "panels", .block = block}; }
+/// The GPUs' blocked Cholesky, of dense matrices and of wide bands.
+constexpr Variant left(int threads) { return {.kernel = "left", .threads = threads}; }
 
 /// Every back end has these.
 inline constexpr std::array composed_variants{split,     repacked,   halving(8), halving(32), halving(128),

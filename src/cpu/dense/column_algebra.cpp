@@ -1,6 +1,7 @@
 #include "cpu/dense/column_algebra.hpp"
 
 #include "cpu/blas/blocks.hpp"
+#include "cpu/simd/outer_product.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -172,16 +173,9 @@ void ColumnAlgebra<T>::dots(MatrixView<T> a, const T* x, bool conjugates, Index 
 template <class T>
 void ColumnAlgebra<T>::subtract_outer(const T* v, const T* weights, Index weight_step, MatrixView<T> a,
                                       Index rows, Index columns) {
-  for_each_block<4>(columns, [&](Index left, auto size) BASALT_INLINE_LAMBDA {
-    const auto factors =
-        block_of(size, [&](int j) BASALT_INLINE_LAMBDA { return weights[(left + j) * weight_step]; });
-    for (Index i = 0; i < rows; i += entries_per_pack<T>) {
-      const Entries<T> negated = -load_entries(v + i);
-      repeat(size, [&](int j) BASALT_INLINE_LAMBDA {
-        store_entries(plus_product(load_entries(&a(i, left + j)), factors[j], negated), &a(i, left + j));
-      });
-    }
-  });
+  add_outer_product(
+      v, rows, [&](Index j) BASALT_INLINE_LAMBDA { return weights[j * weight_step] * LaneOf<T>(-1); },
+      columns, a.origin, a.ld, [](auto... /*place*/) {});
 }
 
 #define BASALT_INSTANTIATE(T)     \

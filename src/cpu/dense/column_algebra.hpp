@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/blas/tiles.hpp"
-#include "cpu/dense/register_blocks.hpp"
+#include "cpu/simd/register_blocks.hpp"
 #include "kernels/band_view.hpp"
 #include "kernels/blas_view.hpp"
 

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "cpu/dense/divisor_of.hpp"
-#include "cpu/dense/register_blocks.hpp"
 #include "cpu/simd/pack.hpp"
 #include "cpu/simd/prefetch.hpp"
+#include "cpu/simd/register_blocks.hpp"
 #include "kernels/dense_view.hpp"
 #include "kernels/householder.hpp"
 #include "kernels/pivoting.hpp"

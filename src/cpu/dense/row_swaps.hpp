@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cpu/dense/register_blocks.hpp"
 #include "cpu/simd/interleaved.hpp"
+#include "cpu/simd/register_blocks.hpp"
 #include "kernels/dense_steps.hpp"
 
 namespace basalt {

@@ -1,7 +1,8 @@
-// The update of rank one, for ger and for elimination.
+// The update of rank one, for ger, elimination and reflectors.
 #pragma once
 
 #include "cpu/simd/interleaved.hpp"
+#include "cpu/simd/register_blocks.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -10,9 +11,7 @@ template <class T, int Columns, class Factor, class Meanwhile>
 BASALT_INLINE void add_to_columns(const T* x, Index rows, const Factor& factor, T* c, Index ld,
                                   const Meanwhile& meanwhile) {
   constexpr Index pack = entries_per_pack<T>;
-  T factors[Columns];
-  BASALT_UNROLL
-  for (int j = 0; j < Columns; ++j) factors[j] = factor(j);
+  const auto factors = block_of(Fixed<Columns>(), factor);
   const auto sums_at = [&](Index i, auto range) BASALT_INLINE_LAMBDA {
     const Entries<T> of_x = load_entries(x + i, range);
     std::array<Entries<T>, Columns> sums;
@@ -39,11 +38,10 @@ template <class T, class Factor, class Meanwhile>
 BASALT_INLINE void add_outer_product(const T* x, Index rows, const Factor& factor, Index columns, T* c,
                                      Index ld, const Meanwhile& meanwhile) {
   constexpr int at_once = is_complex<T> && vector_registers < 32 ? 3 : 4;
-  Index j = 0;
-  const auto from_here = [&](int ahead) BASALT_INLINE_LAMBDA { return factor(j + ahead); };
-  for (; j + at_once <= columns; j += at_once)
-    add_to_columns<T, at_once>(x, rows, from_here, c + j * ld, ld, meanwhile);
-  for (; j < columns; ++j) add_to_columns<T, 1>(x, rows, from_here, c + j * ld, ld, meanwhile);
+  for_each_block<at_once>(columns, [&](Index left, auto size) BASALT_INLINE_LAMBDA {
+    add_to_columns<T, size>(
+        x, rows, [&](int j) BASALT_INLINE_LAMBDA { return factor(left + j); }, c + left * ld, ld, meanwhile);
+  });
 }
 
 }  // namespace BASALT_TARGET

@@ -138,7 +138,7 @@ std::optional<int> Engine::gpu_for(std::span<const Piece> pieces) const {
 }
 
 /// StarPU fetches only for tasks that are ready, so the link would carry what is ready first, not what is
-/// needed first. With several GPUs, it is not yet known where a tile will go.
+/// needed first. With several GPUs, an input may be needed on any of them.
 void Engine::send_ahead(std::span<const Handle> tiles, int priority) {
   if (machine_.gpus != 1) return;
   const auto worker = std::ranges::find(workers_, DeviceKind::Cuda, &StarpuWorker::kind);
