@@ -43,8 +43,10 @@ enum class Step : char {
   /// Each sets `info` from the n x n factors in A, and fills B with NaN if that is not 0.
   InspectLu,
   InspectCholesky,
-  /// The same for gels, with room for n values at `tau`.
-  InspectRank,
+  /// Scales gels's A and B down if they are near overflow, and notes both factors at `tau`.
+  MakeHeadroom,
+  /// Inspects gels's triangle likewise, with room for n more values at `tau`, and undoes the scaling.
+  ConcludeGels,
   /// Sets `log_abs` and `sign` from getrf's factors.
   Determinant,
   /// B = the reflectors of A, with their ones and zeros. One with a tau of 0 is all zeros.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/dense_general.hpp"
+#include "kernels/least_squares.hpp"
 
 namespace basalt {
 inline namespace BASALT_TARGET {
@@ -53,43 +54,10 @@ BASALT_INLINE void swap_rows(const Team& team, const Pivot* pivots, Index swaps,
   }
 }
 
-/// The first column of the n x n R that depends on those before it. With S being R with its columns scaled to
-/// norm 1, this solves S^H y = e, choosing each |e(j)| = 1 so that y grows most. So |y(j)| is a lower bound
-/// of the condition number of the first columns, and it shows cancellation that S's diagonal alone would
-/// hide. The columns before `first` have passed already, and left their y, and `r` begins with column
-/// `first`.
-template <class T, class Team>
-BASALT_INLINE Info first_dependent_column(const Team& team, const OperandView<T>& r, Index m, Index first,
-                                          Index n, T* y) {
-  using Real = RealOf<T>;
-  constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
-  const Real tolerance = std::min(4 * static_cast<Real>(m) * epsilon, square_root(epsilon));
-  for (Index j = first; j < n; ++j) {
-    const OperandView<T> column = r.from(0, j - first);
-    Real squares = squares_down(team, column, 0, j + 1, Real(1));
-    const Real scale = SquaresScale<Real>::scale_for(squares);
-    if (scale != 1) squares = squares_down(team, column, 0, j + 1, scale);
-    const Real norm = square_root(squares);
-    T negated = zero<T>();
-    for (Index i = team.rank(); i < j; i += team.size())
-      negated = minus_product(negated, conjugate_if(true, column(i, 0) * scale / norm), y[i]);
-    negated = sum_over(team, negated);
-    const Real size = square_root(squared_modulus(negated));
-    const Real diagonal = real(column(j, 0)) * scale / norm;
-    const bool is_independent = absolute(diagonal) > tolerance * (1 + size);
-    if (!is_independent) return static_cast<Info>(j + 1);
-    if (team.rank() == 0) y[j] = (size > epsilon ? negated + negated / size : T(Real(1))) / diagonal;
-    team.sync();
-  }
-  return 0;
-}
-
 template <class T, class Team>
 BASALT_INLINE Info inspect(const Team& team, Step step, const DenseCall& call, Index member) {
   const OperandView<T> a(call.a, member);
   const Index n = call.problem.n;
-  if (step == Step::InspectRank)
-    return first_dependent_column(team, a, call.problem.m, 0, n, call.tau.at<T>(member));
   if (step == Step::InspectCholesky) return inspect_cholesky(team, a, n);
   return inspect_lu(team, a, call.pivots.at<Pivot>(member), call.problem.m, n);
 }
@@ -113,19 +81,20 @@ BASALT_INLINE Index row_shares(Step step, const Problem& problem) {
   return is_by_entry ? std::max<Index>((problem.m + rows_in_share - 1) / rows_in_share, 1) : 1;
 }
 
-/// The rank is judged once a member, since that writes to its workspace.
+/// These take a whole member, since they write to its workspace.
+BASALT_INLINE bool is_of_gels(Step step) { return step == Step::MakeHeadroom || step == Step::ConcludeGels; }
+
 BASALT_INLINE Index step_tasks(Step step, const Problem& problem) {
-  return step == Step::InspectRank ? problem.count : ColumnShare::tasks(problem) * row_shares(step, problem);
+  return is_of_gels(step) ? problem.count : ColumnShare::tasks(problem) * row_shares(step, problem);
 }
 
 /// Runs one of `step_tasks`.
 template <class T, class Team>
 BASALT_INLINE void run_step(const Team& team, Step step, const DenseCall& call, Index task) {
+  if (is_of_gels(step)) return run_gels_step<T>(team, step, call, task);
   const Problem& problem = call.problem;
   const Index down = row_shares(step, problem);
-  ColumnShare share(problem,
-                    step == Step::InspectRank ? task * ColumnShare::per_member(problem) : task / down);
-  if (step == Step::InspectRank) share.count = problem.nrhs;
+  const ColumnShare share(problem, task / down);
   const Index top = task % down * rows_in_share;
   const Index rows = down == 1 ? problem.m : std::min(problem.m - top, Index{rows_in_share});
   const OperandView<T> a(call.a, share.member);
@@ -133,12 +102,8 @@ BASALT_INLINE void run_step(const Team& team, Step step, const DenseCall& call, 
   auto* const pivots = call.pivots.at<Pivot>(share.member);
   const T* const tau = call.tau.at<T>(share.member);
   const auto set_b = [&](const auto& entry) {
-    const auto set = [&](Index i, Index j) { b.stored(top + i, j) = entry(top + i, j); };
-    if (b.row_step == 1) {
-      for_each_entry(team, rows, share.count, set);
-    } else {
-      for_each_entry(team, share.count, rows, [&](Index j, Index i) { set(i, j); });
-    }
+    for_each_stored(team, b, rows, share.count,
+                    [&](Index i, Index j) { b.stored(top + i, j) = entry(top + i, j); });
   };
   switch (step) {
     case Step::Swap:
@@ -149,8 +114,7 @@ BASALT_INLINE void run_step(const Team& team, Step step, const DenseCall& call, 
       for (Index j = team.rank(); j < problem.k; j += team.size()) pivots[j] += static_cast<Pivot>(problem.m);
       return;
     case Step::InspectLu:
-    case Step::InspectCholesky:
-    case Step::InspectRank: {
+    case Step::InspectCholesky: {
       const Info info = inspect<T>(team, step, call, share.member);
       if (call.info != nullptr && share.first == 0 && team.rank() == 0) call.info[share.member] = info;
       if (info != 0) set_b([](Index /*i*/, Index /*j*/) { return not_a_number<T>(); });

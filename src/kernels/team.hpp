@@ -36,5 +36,16 @@ BASALT_INLINE void for_each_entry(const Team& team, Index rows, Index columns, c
   }
 }
 
+/// The same in the order in which a view is stored, by columns or by rows.
+template <class Team, class View, class Function>
+BASALT_INLINE void for_each_stored(const Team& team, const View& view, Index rows, Index columns,
+                                   const Function& function) {
+  if (view.row_step == 1) {
+    for_each_entry(team, rows, columns, function);
+  } else {
+    for_each_entry(team, columns, rows, [&](Index j, Index i) { function(i, j); });
+  }
+}
+
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -308,6 +308,38 @@ TEST_P(DenseValues, LeastSquaresIgnoresTheScalesOfColumns) {
   }
 }
 
+TEST_P(DenseValues, LeastSquaresHoldsWhereNormsOverflow) {
+  const int top = Arithmetic(precision()).max_exponent - 1;
+  for (const Case& call : typical_cases([](const Form& form) { return form.is(Routine::Gels); })) {
+    const Index unknowns = (call.form.op != Op::NoTrans) != call.form.is_wide ? call.sizes.m : call.sizes.n;
+    for (const auto& [of_a, of_b] : {std::pair(top, top), {top, top / 2}, {top / 2, top}}) {
+      System system = random_system(call);
+      for (Matrix* matrix : {&system.a, &system.b}) {
+        double largest = 0;
+        for (const Number entry : matrix->entries()) largest = std::fmax(largest, std::abs(entry));
+        matrix->scale(-std::ilogb(largest));
+      }
+      Matrix x = system.b;
+      Matrix factors = system.a;
+      lapack::gels(call.form.op, factors, x);
+      system.a.scale(of_a);
+      system.b.scale(of_b);
+      check({call.form, {system}}, [&](const System& /*given*/, const System& result) {
+        require(result.info == 0, "info = {}", result.info);
+        double error = 0;
+        double size = 0;
+        for (Index c = 0; c < call.sizes.nrhs; ++c) {
+          for (Index i = 0; i < unknowns; ++i) {
+            error += std::abs(scaled(result.b(i, c), of_a - of_b) - x(i, c));
+            size += std::abs(x(i, c));
+          }
+        }
+        require(error <= 1e3 * Arithmetic(precision()).epsilon * size, "the error is {} of {}", error, size);
+      });
+    }
+  }
+}
+
 TEST_P(DenseValues, LeastSquaresSolvesWhatIsMerelyIllConditioned) {
   const double epsilon = Arithmetic(precision()).epsilon;
   const double condition = 1e-4 / epsilon;

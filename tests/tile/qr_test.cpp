@@ -155,6 +155,26 @@ TEST_P(TileQr, LeastSquaresAndLeastNorm) {
   }
 }
 
+TEST_P(TileQr, LeastSquaresHoldsWhereNormsOverflow) {
+  const int top = Arithmetic(precision()).max_exponent - 1;
+  const auto times_two_to = [](int exponent, Matrix matrix) {
+    matrix.scale(exponent);
+    return matrix;
+  };
+  for (const auto [m, n] : {tile::Shape{70, 21}, {21, 70}}) {
+    for (const auto& [of_a, of_b] : {std::pair(top, top), {top, top / 2}, {top / 2, top}}) {
+      Matrix a = random().matrix(m, n);
+      Matrix b = random().matrix(70, 3);
+      const Placed on_a = place(times_two_to(of_a, a));
+      Placed on_b = place(times_two_to(of_b, b));
+      tile::gels(*on_a, *on_b);
+      dense::lapack::gels(Op::NoTrans, a, b);
+      EXPECT_TRUE(is_close(times_two_to(of_a - of_b, part(on_b.values(), {0, n}, {0, 3})),
+                           part(b, {0, n}, {0, 3}), 70));
+    }
+  }
+}
+
 TEST_P(TileQr, LeastSquaresReportsADependentColumn) {
   for (const Op view : {Op::NoTrans, Op::ConjTrans}) {
     Matrix a = random().matrix(60, 30);

@@ -194,6 +194,9 @@ TEST_F(TileRanks, WhatDiffersBetweenRanksIsRefusedOnAll) {
       "checksum", [&] { tile::set(0, 0, Doubles(8, 8, {2, 2}, [](Index, Index) { return rank(); })); }));
   const Doubles b = with_sample(Doubles(8, 8, {2, 2}));
   EXPECT_TRUE(is_refused("order of first use", [&] { tile::set(0, 0, one_more == 1 ? a : b); }));
+  EXPECT_TRUE(is_refused("inner_block = 2", [&] { tile::geqrf(b, {.inner_block = 1 + one_more}); }));
+  const tile::Tree tree = one_more == 1 ? tile::Tree::Flat : tile::Tree::Binary;
+  EXPECT_TRUE(is_refused("same options", [&] { tile::gelqf(b, {.tree = tree}); }));
   std::vector<double> local(64);
   EXPECT_TRUE(
       is_refused("ld = 7", [&] { tile::set(0, 0, Doubles::wrap(local.data(), 8, 8, 8 - one_more)); }));

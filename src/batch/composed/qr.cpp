@@ -76,20 +76,21 @@ void solve(Composer composer, DenseCall call) {
   const Matrices r = a.first(a.columns, a.columns);
   const Matrices top = b.first(a.columns, b.columns);
   const bool has_least_norm = call.problem.op != Op::NoTrans;
-  DenseCall inspection = call;
-  inspection.tau = composer.take(a.columns, 1).operand.members;
+  DenseCall given = call;
+  given.tau = composer.take(a.columns + 2, 1).operand.members;
   call.tau = composer.take(a.columns, 1).operand.members;
   call.problem.op = Op::NoTrans;
+  if (has_least_norm) composer.set(Step::Clear, b.from(a.columns, 0));
+  composer.run(Step::MakeHeadroom, given);
   composer.run(recast(call, Routine::Geqrf, a));
   if (has_least_norm) {
-    composer.set(Step::Clear, b.from(a.columns, 0));
     composer.trsm(Uplo::Lower, Diag::NonUnit, r.adjoint(), top);
     composer.run(unmqr_with(call, Op::NoTrans, b));
   } else {
     composer.run(unmqr_with(call, Op::ConjTrans, b));
     composer.trsm(Uplo::Upper, Diag::NonUnit, r, top);
   }
-  composer.run(Step::InspectRank, inspection);
+  composer.run(Step::ConcludeGels, given);
 }
 
 }  // namespace

@@ -45,6 +45,23 @@ struct StepKernel {
   }
 };
 
+/// On a tiny member, a warp would spend most of its time finding its task.
+template <class T>
+struct TinyStepKernel {
+  static constexpr int max_threads = 64;
+
+  static bool suits(const Problem& problem) { return problem.m * std::max(problem.n, problem.nrhs) <= 64; }
+
+  DenseCall call;
+  Step step;
+
+  BASALT_DEVICE void operator()() const {
+    for (Index task = Thread::block() * max_threads + Thread::rank(); task < step_tasks(step, call.problem);
+         task += Thread::blocks() * max_threads)
+      run_step<T>(SingleThread{}, step, call, task);
+  }
+};
+
 }  // namespace
 
 std::optional<DensePlan> plan_dense_general(const Problem& problem, const Variant& variant) {
@@ -55,8 +72,12 @@ std::optional<DensePlan> plan_dense_general(const Problem& problem, const Varian
 
 void run(const Stream& stream, Step step, const DenseCall& call) {
   with_value(call.problem.precision, [&]<class T>() {
+    using Tiny = TinyStepKernel<T>;
+    const Index tasks = step_tasks(step, call.problem);
+    if (Tiny::suits(call.problem))
+      return launch(stream, Grid{ceil_div(tasks, Tiny::max_threads), Tiny::max_threads, 0}, Tiny{call, step});
     const int threads = call.problem.m <= warp_size ? warp_size : StepKernel<T>::max_threads;
-    launch(stream, grid_of(step_tasks(step, call.problem), threads), StepKernel<T>{call, step});
+    launch(stream, grid_of(tasks, threads), StepKernel<T>{call, step});
   });
 }
 

@@ -1,5 +1,6 @@
 // QR, LQ and least squares.
 #include "core/misuse.hpp"
+#include "tile/algorithms/headroom.hpp"
 #include "tile/algorithms/panel_qr.hpp"
 #include "tile/algorithms/reflectors.hpp"
 #include "tile/algorithms/verdict.hpp"
@@ -26,6 +27,7 @@ Index width_of_panel(const Matrix<>& panel, Index columns_to_right) {
 void check(Arguments& arguments, std::string_view routine, const Matrix<>& a, const QrOptions& options) {
   arguments.output("a", a).general();
   arguments.inner_block(options.inner_block);
+  check_options_alike(routine, fmt::format("tree = {}", static_cast<int>(options.tree)));
   if (options.tree < Tree::Automatic || options.tree > Tree::Greedy)
     refuse(routine, "tree", static_cast<int>(options.tree), "be one of Tree's values");
 }
@@ -93,19 +95,26 @@ void gels(const Matrix<>& a, const Matrix<>& b, const QrOptions& options) {
     return;
   }
   const bool is_wide = a.rows() < a.columns();
-  const Blocks blocks = factor(is_wide ? a.adjoint() : a, is_wide, options);
-  const Range top{0, blocks.count()};
-  const Matrix<> r = blocks.v.in_rows(top).triangular(Uplo::Upper);
-  const Verdict verdict = inspect_rank(blocks);
+  const Matrix<> tall = is_wide ? a.adjoint() : a;
+  const Range top{0, tall.columns()};
+  settle(tall, Use::Qr);
   settle(b, Use::ApplyQ);
+  if (is_wide) set_tiles({}, 0, 0, b.from(top.size, 0));
+  const Headroom of_a(a);
+  const Headroom of_b(b);
+  const Blocks blocks = factor(tall, is_wide, options);
+  const Matrix<> r = tall.in_rows(top).triangular(Uplo::Upper);
+  const Verdict verdict = inspect_rank(blocks);
   if (is_wide) {
-    set_tiles({}, 0, 0, b.from(top.size, 0));
     trsm_tiles({}, 1, r.adjoint(), b.in_rows(top));
     apply_q(blocks, false, b);
   } else {
     apply_q(blocks, true, b);
     trsm_tiles({}, 1, r, b.in_rows(top));
   }
+  of_a.undo(r);
+  of_a.apply(b.in_rows({0, a.columns()}));
+  of_b.undo(b);
   verdict.guard(b);
 }
 

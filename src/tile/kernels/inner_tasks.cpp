@@ -124,6 +124,14 @@ void InspectRank::run(Worker& worker, const Tiles<Read<>>& columns, Index first,
             sweep::InspectRank{entries_of(joined.block()), first, rows, witness.address(), info.data()});
 }
 
+void CheckHeadroom::run(Worker& worker, const Read<>& a, const Update<>& lacks) {
+  tile::run(worker, a.element(), sweep::CheckHeadroom{entries_of(a), lacks.address()});
+}
+
+void Rescale::run(Worker& worker, const Read<>& lacks, bool is_down, const Update<>& b) {
+  tile::run(worker, b.element(), sweep::Rescale{entries_of(b), lacks.address(), is_down});
+}
+
 void Report::cpu(Worker& worker, const Read<Info>& info, std::string_view routine, std::string_view fault,
                  const Write<>& gate) {
   const Info found = info(0, 0);

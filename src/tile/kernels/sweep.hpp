@@ -106,6 +106,19 @@ struct InspectRank {
   Info* info;
 };
 
+/// Sets the scalar `lacks` to 1 if B has an entry near overflow.
+struct CheckHeadroom {
+  Entries b;
+  void* lacks;
+};
+
+/// Scales B away from overflow, or back, unless `lacks` is 0.
+struct Rescale {
+  Entries b;
+  const void* lacks;
+  bool is_down;
+};
+
 /// Makes a Cholesky factor NaN from the column at which it failed.
 struct SpoilFactor {
   Entries b;
@@ -114,9 +127,9 @@ struct SpoilFactor {
 
 }  // namespace sweep
 
-using Sweep =
-    std::variant<sweep::Combine, sweep::Fill, sweep::ReflectorSystem, sweep::Reduce, sweep::TraceMoves,
-                 sweep::MoveRows, sweep::ShiftPivots, sweep::Inspect, sweep::InspectRank, sweep::SpoilFactor>;
+using Sweep = std::variant<sweep::Combine, sweep::Fill, sweep::ReflectorSystem, sweep::Reduce,
+                           sweep::TraceMoves, sweep::MoveRows, sweep::ShiftPivots, sweep::Inspect,
+                           sweep::InspectRank, sweep::CheckHeadroom, sweep::Rescale, sweep::SpoilFactor>;
 
 void run_on_cpu(Precision precision, const Sweep& sweep);
 void run_on_gpu(void* stream, Precision precision, const Sweep& sweep);

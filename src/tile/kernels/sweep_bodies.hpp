@@ -52,11 +52,7 @@ BASALT_INLINE void set_patch(const Team& team, const Entries& of, Index number, 
     const T value = conjugate_if(b.conjugate, entry(i, j));
     b.stored(i, j) = of.structure == Structure::Hermitian && i == j ? real_part(value) : value;
   };
-  if (b.row_step == 1) {
-    for_each_entry(team, patch.rows, patch.columns, set);
-  } else {
-    for_each_entry(team, patch.columns, patch.rows, [&](Index across, Index down) { set(down, across); });
-  }
+  for_each_stored(team, b, patch.rows, patch.columns, set);
 }
 
 template <class Kind>
@@ -228,6 +224,21 @@ BASALT_INLINE void run(const Team& team, const sweep::Inspect& job, Index /*shar
   }
   info = first_failure_in(team, info);
   if (team.rank() == 0) *job.info = first_failure(*job.info, info);
+}
+
+template <class T, class Team>
+BASALT_INLINE void run(const Team& team, const sweep::CheckHeadroom& job, Index share) {
+  const Patch patch(job.b, share);
+  const OperandView<T> b = OperandView<T>(job.b.operand, 0).from(patch.top, patch.left);
+  if (lacks_headroom(team, b, patch.rows, patch.columns)) *static_cast<T*>(job.lacks) = T(RealOf<T>(1));
+}
+
+template <class T, class Team>
+BASALT_INLINE void run(const Team& team, const sweep::Rescale& job, Index share) {
+  if (is_zero(*static_cast<const T*>(job.lacks))) return;
+  const OperandView<T> b(job.b.operand, 0);
+  const RealOf<T> factor = job.is_down ? RealOf<T>(1) / headroom : RealOf<T>(headroom);
+  set_patch<T>(team, job.b, share, [&](Index i, Index j) { return b(i, j) * factor; });
 }
 
 BASALT_INLINE Index shares(const sweep::InspectRank& /*job*/) { return 1; }

@@ -30,6 +30,10 @@ void check_on_all_ranks(std::string_view routine, const Matrix<>& matrix, bool i
   Engine::current()->check_matrix(routine, matrix, is_written, more_checks);
 }
 
+void check_options_alike(std::string_view routine, const std::string& description) {
+  if (has_other_ranks()) Engine::current()->cluster()->check_alike(routine, "options", description);
+}
+
 void check_ranks_in_step() {
   const std::shared_ptr<Engine> engine = Engine::current();
   if (const Distributor* const distributor = engine->distributor())

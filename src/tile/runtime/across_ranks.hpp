@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace basalt::tile {
 /// Throws on every rank unless all have the same matrix, tasks could take it, and `more_checks` passes.
 void check_on_all_ranks(std::string_view routine, const Matrix<>& matrix, bool is_written,
                         const std::function<void()>& more_checks);
+
+/// Throws on every rank unless all describe their options alike.
+void check_options_alike(std::string_view routine, const std::string& description);
 
 /// Ends the job unless all ranks have submitted the same tasks.
 void check_ranks_in_step();

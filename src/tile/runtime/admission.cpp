@@ -44,7 +44,7 @@ void Engine::check_matrix(std::string_view routine, const Matrix<>& matrix, bool
   };
   if (cluster() == nullptr) return check_here();
   cluster_->together(check_here);
-  cluster_->check_alike(routine, describe(matrix));
+  cluster_->check_alike(routine, "matrix", describe(matrix));
   if (storage.common_number() == 0) storage.set_common_number(++matrices_agreed_);
 }
 

@@ -94,14 +94,15 @@ void Cluster::together(const std::function<void()>& action) const {
   if (const std::exception_ptr first = earliest(own)) std::rethrow_exception(first);
 }
 
-void Cluster::check_alike(std::string_view routine, const std::string& description) const {
+void Cluster::check_alike(std::string_view routine, std::string_view what,
+                          const std::string& description) const {
   const std::vector<std::string> all =
       exchange(Purpose::Check, fmt::format("{} in {}", description, routine));
   const auto other = first_unlike(all);
   if (other == all.end()) return;
   throw Error(Error::Kind::BadArgument,
-              fmt::format("{}: all ranks must give the same matrix, but rank 0 has {}, and rank {} has {}",
-                          routine, all.front(), other - all.begin(), *other));
+              fmt::format("{}: all ranks must give the same {}, but rank 0 has {}, and rank {} has {}",
+                          routine, what, all.front(), other - all.begin(), *other));
 }
 
 void Cluster::check_in_step(Purpose purpose, std::uint64_t digest) const {

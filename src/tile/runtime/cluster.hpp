@@ -35,7 +35,7 @@ class Cluster {
   /// Throws on every rank if `action` throws on any.
   void together(const std::function<void()>& action) const;
   /// Throws on every rank unless all have the same description.
-  void check_alike(std::string_view routine, const std::string& description) const;
+  void check_alike(std::string_view routine, std::string_view what, const std::string& description) const;
   /// Ends the job unless all have the same digest of their submissions, since transfers would never end.
   void check_in_step(Purpose purpose, std::uint64_t digest) const;
 
