@@ -55,7 +55,7 @@ set_target_properties(basalt-start-starpu PROPERTIES
 add_dependencies(basalt_tile basalt-start-starpu)
 
 if(BASALT_HAS_MPI)
-  basalt_add_tile_library(tile_mpi runtime/mpi_network.cpp)
+  basalt_add_tile_library(tile_mpi runtime/mpi_network.cpp runtime/mpi_pacer.cpp)
   target_link_libraries(basalt_tile_mpi
     PUBLIC basalt::tile MPI::MPI_CXX
     PRIVATE $<BUILD_INTERFACE:basalt_internal> $<BUILD_INTERFACE:PkgConfig::STARPU_MPI>)

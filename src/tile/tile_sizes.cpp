@@ -28,11 +28,15 @@ Shape stretched(Index side, Shape matrix, Index most) {
   return {along(matrix.columns), along(matrix.rows)};
 }
 
-Shape for_cores(Use use, Shape matrix, int workers) {
+Shape for_cores(Use use, Shape matrix, int workers, bool is_wrapped) {
   const auto m = static_cast<double>(matrix.rows);
   const auto n = static_cast<double>(matrix.columns);
+  // An owned matrix is first filled, and may be factored next, which needs more tiles than a product.
+  const int tiles_a_worker = is_wrapped ? 4 : 32;
   if (use == Use::Products)
-    return stretched(power_within(std::sqrt(m * n / (4 * workers)), 128, 1024), matrix, 8192);
+    return stretched(
+        power_within(std::sqrt(m * n / (tiles_a_worker * workers)), 128, is_wrapped ? 1024 : 512), matrix,
+        8192);
   if (use == Use::Cholesky) {
     const Index side = power_within(n / (8 * std::sqrt(workers)), 128, 512);
     return {side, side};
@@ -90,6 +94,9 @@ Shape within_limit(Shape tile, Shape matrix, Index most_entries) {
   };
   for (; entries() > most_entries && tile.columns > 1; tile.columns /= 2) {
     if (tile.columns > 16) tile.rows = std::max<Index>(tile.rows / 2, 1);
+    // A tall matrix gets tiles of a few columns, and would have very many if they were short too.
+    if (matrix.rows > 16 * matrix.columns)
+      tile.rows = power_within(static_cast<double>(matrix.rows) / 16, 1, 1 << 20);
   }
   return tile;
 }
@@ -122,7 +129,7 @@ std::optional<Shape> tuned_tile(Use use, Shape matrix, const Storage& storage, c
 Shape fastest_tile(Use use, Shape matrix, const Storage& storage, const Machine& machine) {
   if (const std::optional<Shape> tile = tuned_tile(use, matrix, storage, machine)) return *tile;
   if (machine.ranks > 1) return for_ranks(use, matrix, machine);
-  if (machine.gpus == 0) return for_cores(use, matrix, machine.cpu_workers);
+  if (machine.gpus == 0) return for_cores(use, matrix, machine.cpu_workers, storage.home().has_value());
   constexpr Index tiles_a_task = 3;
   Index most_entries = Index{1} << 30;
   if (!storage.gpu()) {

@@ -56,6 +56,13 @@ TEST_F(TileOutOfCore, DefaultTilesFitATallMatrix) {
   runtime().wait();
 }
 
+TEST_F(TileOutOfCore, AVeryTallMatrixHasFewTiles) {
+  start(4);
+  const Doubles a = with_sample(Doubles(52000, 40));
+  EXPECT_LT(a.tile_rows() * a.tile_columns(), 1500);
+  runtime().wait();
+}
+
 TEST_F(TileOutOfCore, ADiskThatFillsUpIsReportedAndLosesNothing) {
   start(1);
   const Doubles a(600, 600, {50, 50});

@@ -103,7 +103,9 @@ class Factorisation {
     Index strip = panel.tile_rows() > 1 && is_shared ? 32 : k.size;
     if (is_long_to_copy(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
     if (k.size <= strip) {
-      submit<Getrf>(urgency.of(true), panel, pivots_.in_rows(k), k.first);
+      TaskOptions options = urgency.of(true);
+      if (is_long_to_copy(a_)) options.worker = worker_for_panels();
+      submit<Getrf>(options, panel, pivots_.in_rows(k), k.first);
       return;
     }
     eliminate(by_tiles(k, strip), k, urgency);

@@ -7,8 +7,6 @@
 namespace basalt::tile {
 namespace {
 
-constexpr Index most_pending = 20'000;
-constexpr Index room_again = most_pending * 9 / 10;
 constexpr Index anyone = 0;
 
 /// Unlike a thread's id, it is never used again.
@@ -20,9 +18,11 @@ Index this_thread() {
 
 }  // namespace
 
-void Bout::await_room() {
+void Bout::await_room(Index most_pending) {
   std::unique_lock lock(mutex_);
-  if (pending_ >= most_pending) platform::await(has_drained_, lock, [&] { return pending_ <= room_again; });
+  if (pending_ < most_pending) return;
+  room_again_ = most_pending * 9 / 10;
+  platform::await(has_drained_, lock, [&] { return pending_ <= room_again_; });
 }
 
 Ticket Bout::issue() {
@@ -44,7 +44,7 @@ void Bout::retire(Ticket ticket, const std::exception_ptr& thrown) {
     }
   }
   --pending_;
-  if (pending_ == 0 || pending_ == room_again) platform::notify(has_drained_, std::move(lock));
+  if (pending_ == 0 || pending_ == room_again_) platform::notify(has_drained_, std::move(lock));
 }
 
 void Bout::await_tasks() {

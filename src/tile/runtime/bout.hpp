@@ -20,7 +20,7 @@ struct Ticket {
 class Bout {
  public:
   /// Blocks while too many tasks are pending, which bounds their memory.
-  void await_room();
+  void await_room(Index most_pending);
   /// One for each submission, whichever rank runs it.
   Ticket issue();
   /// A task or a transfer.
@@ -47,6 +47,7 @@ class Bout {
   std::condition_variable has_drained_;
   Index issued_ = 0;
   Index pending_ = 0;
+  Index room_again_ = 0;
   /// By thread, and under `anyone`.
   std::map<Index, Thrown> earliest_failures_;
   std::vector<Held> arrays_;

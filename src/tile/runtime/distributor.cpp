@@ -103,7 +103,9 @@ void Distributor::keep_only(Storage& storage, Index tile, int keeper) {
   Whereabouts& whereabouts = storage.whereabouts(tile);
   whereabouts.keeper = keeper;
   whereabouts.copies.clear();
-  if (keeper != network_.rank()) dropped_since_task_ += storage.discard(tile);
+  // An owner gets its tile back. A new buffer would come from another thread's heap, and leave a hole.
+  const bool comes_back = whereabouts.owner == network_.rank() && !storage.home();
+  if (keeper != network_.rank() && !comes_back) dropped_since_task_ += storage.discard(tile);
   largest_drop_ = std::max(largest_drop_, dropped_since_task_);
 }
 

@@ -4,12 +4,11 @@
 #include <starpu_mpi.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <numeric>
-#include <ranges>
 #include <thread>
 
+#include "tile/runtime/mpi_pacer.hpp"
 #include "tile/runtime/network.hpp"
 
 namespace basalt::tile {
@@ -39,18 +38,6 @@ int size_of(MPI_Comm communicator) {
   int size = 0;
   MPI_Comm_size(communicator, &size);
   return size;
-}
-
-/// StarPU-MPI 1.3 listens on a new communicator only once it has heard from those it listens to already. A
-/// tile that was offered before it was wanted leaves it listening, and the next runtime would wait for ever.
-[[maybe_unused]] void send_to_self(MPI_Comm communicator, int rank) {
-  std::array<char, 2> bytes{};
-  std::array<Handle, 2> ends{};
-  for (const auto [end, byte] : std::views::zip(ends, bytes))
-    starpu_variable_data_register(&end, STARPU_MAIN_RAM, reinterpret_cast<std::uintptr_t>(&byte), 1);
-  starpu_mpi_irecv_detached(ends[0], rank, 0, communicator, nullptr, nullptr);
-  starpu_mpi_isend_detached(ends[1], rank, 0, communicator, nullptr, nullptr);
-  std::ranges::for_each(ends, starpu_data_unregister);
 }
 
 class MpiNetwork final : public Network {
@@ -104,14 +91,15 @@ class MpiNetwork final : public Network {
   void start_transfers() override {
     for_tiles_ = duplicate(for_messages_);
     if (!is_left_running) starpu_mpi_init_comm(nullptr, nullptr, 0, for_tiles_);
+    pacer_ = std::make_unique<Pacer>(for_tiles_, rank_);
   }
 
   void stop_transfers() override {
+    pacer_.reset();
 #if STARPU_MINOR_VERSION == 3
     // Its shutdown waits for all of MPI_COMM_WORLD, where other ranks may never come. With nothing in flight,
     // its thread sleeps. It still refers to the communicator.
     is_left_running = true;
-    send_to_self(for_tiles_, rank_);
 #else
     starpu_mpi_shutdown_comm(for_tiles_);
     MPI_Comm_free(&for_tiles_);
@@ -120,15 +108,32 @@ class MpiNetwork final : public Network {
 
   void send(const Transfer& transfer) override {
     starpu_mpi_issend_detached_prio(transfer.tile, transfer.peer, transfer.tag, transfer.priority, for_tiles_,
-                                    transfer.on_completion, transfer.argument);
+                                    end, start(transfer));
   }
 
   void receive(const Transfer& transfer) override {
-    starpu_mpi_irecv_detached(transfer.tile, transfer.peer, transfer.tag, for_tiles_, transfer.on_completion,
-                              transfer.argument);
+    starpu_mpi_irecv_detached(transfer.tile, transfer.peer, transfer.tag, for_tiles_, end, start(transfer));
   }
 
  private:
+  struct Pending {
+    Pacer& pacer;
+    Transfer transfer;
+  };
+
+  /// Returns the argument for `end`.
+  void* start(const Transfer& transfer) {
+    auto pending = std::make_unique<Pending>(*pacer_, transfer);
+    pacer_->note_start();
+    return pending.release();
+  }
+
+  static void end(void* untyped) {
+    const std::unique_ptr<Pending> pending(static_cast<Pending*>(untyped));
+    pending->pacer.note_end();
+    pending->transfer.on_completion(pending->transfer.argument);
+  }
+
   static inline bool is_left_running = false;
 
   MPI_Comm callers_;
@@ -136,6 +141,7 @@ class MpiNetwork final : public Network {
   int rank_ = 0;
   MPI_Comm for_messages_ = MPI_COMM_NULL;
   MPI_Comm for_tiles_ = MPI_COMM_NULL;
+  std::unique_ptr<Pacer> pacer_;
 };
 
 }  // namespace

@@ -86,7 +86,8 @@ void Engine::submit(detail::Submission submission, TaskOptions options) {
   check(submission, options, machine().ranks);
   Bout& bout = own_bout == nullptr ? shared_bout_ : *own_bout;
   Distributor* const ranks = distributor();
-  bout.await_room();
+  // A pending task takes some kilobytes, which StarPU's limit on memory does not count.
+  bout.await_room(has_disk() ? 2'000 : 20'000);
   if (ranks != nullptr) ranks->await_room();
   const auto held = lock();
   begin(bout);
