@@ -59,6 +59,9 @@ class GpuBackend : public Backend {
 
   [[nodiscard]] bool reaches(const void* address) const override {
     const auto scope = on_device();
+    if (Runtime::reaches(address, reads_pageable_memory_)) return true;
+    // A thread that has not used the device yet has no context, in which nothing is reached.
+    Runtime::check(Runtime::set_device(device_), "select a device");
     return Runtime::reaches(address, reads_pageable_memory_);
   }
 

@@ -1,4 +1,6 @@
 // How a CUDA queue gets along with its caller's streams, graphs, memory and current device.
+#include <future>
+
 #include "band/fixture.hpp"
 #include "cuda/stream_fixture.hpp"
 
@@ -86,6 +88,14 @@ TEST_P(CudaRuntime, DeviceMemoryIsRefusedByACpuQueue) {
     DeviceJob on_gpu(queue(), precision(), job);
     EXPECT_EQ(error_from([&] { on_gpu.arguments().call(Queue::cpu()); }).argument(), "ab");
   }
+}
+
+TEST_P(CudaRuntime, ACallMayBeTheFirstThatItsThreadMakes) {
+  const BandJob job = random_gbsv(square(5, 1, 1), 2);
+  DeviceJob on_gpu(queue(), precision(), job);
+  on_gpu.upload();
+  std::async(std::launch::async, [&] { on_gpu.arguments().call(queue()); }).get();
+  require_solution(precision(), Op::NoTrans, job.members[0], on_gpu.download()[0].b);
 }
 
 // Only a machine with several GPUs can fail this.
