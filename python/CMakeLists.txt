@@ -25,7 +25,7 @@ endfunction()
 
 basalt_add_python_module(_core basalt::basalt
   src/array.cpp src/batched_engine.cpp src/call.cpp src/cpu_passes.cpp src/inverses.cpp src/module.cpp
-  src/orthogonal.cpp src/place.cpp src/systems.cpp)
+  src/orthogonal.cpp src/outcomes.cpp src/place.cpp src/systems.cpp)
 target_link_libraries(_core PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 target_compile_definitions(_core PRIVATE BASALT_VERSION="${PROJECT_VERSION}")
 # Only the passes have loops that gain from more.

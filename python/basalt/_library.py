@@ -62,6 +62,10 @@ class Library:
         """Return a DLPack capsule or producer whose entries are ready on `stream`."""
         return array
 
+    def export_new(self, array: Array) -> object:
+        """Return the same for a result of `empty`, which needs no checks."""
+        return self.export(array)
+
     def give_up(self, array: Array) -> bool:
         """Return whether an array can be overwritten, and if so prepare for that."""
         return bool(array.flags.writeable)

@@ -49,6 +49,9 @@ class Torch(Library):
             array = torch.zeros(array.shape, dtype=array.dtype, device=array.device)
         return to_dlpack(array)
 
+    def export_new(self, array: Array) -> object:
+        return to_dlpack(array)
+
     def give_up(self, array: Array) -> bool:
         if array.requires_grad or array.is_conj() or array.is_neg() or array._is_zerotensor():
             return False

@@ -129,7 +129,7 @@ Array Call::allocate(const Shape& shape, Entry entry, Member member) {
   }
   const char letter[] = {static_cast<char>(entry), 0};
   const nb::object object = library_.attr("empty")(first_->object, to_tuple(shape), nb::str(letter));
-  return {{}, object, nb::cast<Tensor>(library_.attr("export")(object)), member};
+  return {{}, object, nb::cast<Tensor>(library_.attr("export_new")(object)), member};
 }
 
 std::byte* Call::allocate_bytes(Index bytes) {
@@ -160,52 +160,54 @@ Operand Call::info(const Shape& batch, Failure failure, std::string_view culprit
   if (returns_info_) {
     info_ = result(batch, Entry::Int32, Member::Scalar);
   } else {
-    // Asking the library is slow, so the CPU does without and a GPU gets its flags in the same request.
-    if (!place_) host_info_ = std::make_unique_for_overwrite<Info[]>(count);
-    std::byte* const memory = place_ ? allocate_bytes((count + Flags) * Index{sizeof(Info)})
-                                     : reinterpret_cast<std::byte*>(host_info_.get());
-    info_.emplace(batch, Operand::packed(memory, Entry::Int32, 1, 1, 1));
-    if (place_ && flags_ == nullptr) spare_flags_ = info_->matrix.member<Flag>(0) + count;
+    if (!outcomes_) outcomes_.emplace(place_);
+    info_.emplace(batch, Operand::packed(room_for_info(count), Entry::Int32, 1, 1, 1));
   }
   return Operand::packed(info_->matrix.data, Entry::Int32, 1, 1, count);
 }
 
+// Asking the library is slow.
+std::byte* Call::room_for_info(Index count) {
+  auto& few = outcomes_->sheet().info;
+  if (count <= std::ssize(few)) return reinterpret_cast<std::byte*>(few.data());
+  if (place_) return allocate_bytes(count * Index{sizeof(Info)});
+  host_info_ = std::make_unique_for_overwrite<Info[]>(count);
+  return reinterpret_cast<std::byte*>(host_info_.get());
+}
+
 void Call::run(Index count, Index member_bytes, const Scratch& scratch, const Work& work) {
   if (count == 0) return;
-  if (!place_) {
-    flags_ = host_flags_.data();
-    const nb::gil_scoped_release released;
-    run_on_cpu(count, member_bytes + scratch.member_bytes(), !engine_->has_own_workers(), scratch, work);
-    return;
-  }
-  const Index scratch_bytes = scratch.bytes(count);
+  if (checks_finite_ && !outcomes_) outcomes_.emplace(place_);
+  const Index scratch_bytes = place_ ? scratch.bytes(count) : 0;
   std::byte* const memory = scratch_bytes > 0 ? allocate_bytes(scratch_bytes) : nullptr;
-  const bool needs_flags = flags_ == nullptr && (checks_finite_ || spare_flags_ != nullptr);
-  if (needs_flags)
-    flags_ =
-        spare_flags_ != nullptr ? spare_flags_ : reinterpret_cast<Flag*>(allocate_bytes(sizeof host_flags_));
+  if (place_ && outcomes_) outcomes_->expect_writes();
   const nb::gil_scoped_release released;
-  run_on_gpu(place_, count, memory, [&](const Share& share) {
-    if (needs_flags)
-      share.clear(Operand::packed(reinterpret_cast<std::byte*>(flags_), Entry::Int32, Flags, 1, 1));
-    work(share);
-  });
+  if (place_) return run_on_gpu(place_, count, memory, work);
+  run_on_cpu(count, member_bytes + scratch.member_bytes(), !engine_->has_own_workers(), scratch, work);
 }
 
 void Call::finish() {
-  const bool reports = flags_ != nullptr && !returns_info_;
-  if (const Index count = info_ ? product(info_->batch) : 0; reports && count > 0) {
+  if (!outcomes_) {
+    if (!place_ || !is_immutable_) return;
+    const nb::gil_scoped_release released;
+    return await_gpu(place_);
+  }
+  const Index count = info_ ? product(info_->batch) : 0;
+  Outcomes::Sheet& sheet = outcomes_->sheet();
+  const bool has_info = count <= std::ssize(sheet.info);
+  if (!has_info) {
     run(1, 0, {}, [&](const Share& share) {
-      share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {flags_ + OfInfo});
+      share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {&sheet.of_info});
     });
   }
-  if (place_ && (reports || is_immutable_)) {
+  if (place_) {
     const nb::gil_scoped_release released;
-    await_gpu(place_, reports ? flags_ : nullptr, host_flags_);
+    outcomes_->await();
   }
-  if (host_flags_[OfA] != 0 || host_flags_[OfB] != 0)
-    refuse("{} must not contain infs or NaNs", host_flags_[OfA] != 0 ? first_->name : "b");
-  if (host_flags_[OfInfo] != 0) raise_failure();
+  if (sheet.of_a != 0 || sheet.of_b != 0)
+    refuse("{} must not contain infs or NaNs", sheet.of_a != 0 ? first_->name : "b");
+  if (has_info ? std::ranges::count(std::span(sheet.info).first(count), 0) < count : sheet.of_info != 0)
+    raise_failure();
 }
 
 void Call::raise_failure() {

@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "array.hpp"
 #include "engine.hpp"
+#include "outcomes.hpp"
 #include "place.hpp"
 
 namespace basalt::python {
@@ -48,9 +48,9 @@ class Call {
   void run(Index count, Index member_bytes, const Scratch& scratch, const Work& work);
   /// For use within `work`. These have `finish` refuse an input that is not finite, if the caller wants that.
   [[nodiscard]] Inspection of_a(const Region& region = {}) const {
-    return {checks_finite_ ? flags_ + OfA : nullptr, region};
+    return {checks_finite_ ? &outcomes_->sheet().of_a : nullptr, region};
   }
-  [[nodiscard]] Inspection of_b() const { return {checks_finite_ ? flags_ + OfB : nullptr}; }
+  [[nodiscard]] Inspection of_b() const { return {checks_finite_ ? &outcomes_->sheet().of_b : nullptr}; }
 
   /// The array as the caller gets it.
   nb::object deliver(const Array& array);
@@ -60,10 +60,9 @@ class Call {
   nb::object answer(nb::object result);
 
  private:
-  enum FlagOf : char { OfA, OfB, OfInfo, Flags };
-
   Array allocate(const Shape& shape, Entry entry, Member member);
   std::byte* allocate_bytes(Index bytes);
+  std::byte* room_for_info(Index count);
   void raise_failure();
 
   std::string function_;
@@ -79,10 +78,8 @@ class Call {
   std::optional<Array> info_;
   Failure failure_ = Failure::Singular;
   std::string_view culprit_;
-  std::array<Flag, Flags> host_flags_{};
-  Flag* flags_ = nullptr;
-  /// Room on a GPU that `flags_` can take.
-  Flag* spare_flags_ = nullptr;
+  /// Empty unless something is to be reported.
+  std::optional<Outcomes> outcomes_;
   std::vector<Array> temporaries_;
   std::unique_ptr<Info[]> host_info_;
 };

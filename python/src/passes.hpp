@@ -62,7 +62,7 @@ void with_numbers(Entry entry, const Function& function) {
 
 using Flag = std::int32_t;
 
-/// Asks for a flag on the device to be set if a region has an infinity, a NaN, or an `info` that is not 0.
+/// Asks for a flag to be set if a region has an infinity, a NaN, or an `info` that is not 0.
 struct Inspection {
   Flag* flag = nullptr;
   Region region{};
@@ -91,6 +91,8 @@ void copy(Stream stream, const Operand& from, const Operand& to, const Changes& 
           const Inspection& inspection);
 void inspect(Stream stream, const Operand& a, const Inspection& inspection);
 void determinants(Stream stream, const Determinant& job);
+/// Memory of the host that every GPU can write, which is never freed.
+void* allocate_shared(int device, std::size_t bytes);
 }  // namespace cuda
 
 }  // namespace basalt::python

@@ -155,10 +155,9 @@ void run_on_gpu(const Place& place, Index count, std::byte* scratch, const Work&
   work({place, lane->queue, 0, count, scratch});
 }
 
-void await_gpu(const Place& place, const Flag* flags, std::span<Flag> on_host) {
+void await_gpu(const Place& place) {
   const std::shared_ptr<Lane> lane = lanes().of(place);
   const std::scoped_lock lock(lane->in_wait);
-  if (flags != nullptr) copy(lane->for_waits, flags, on_host.data(), std::ssize(on_host));
   lane->for_waits.sync();
 }
 

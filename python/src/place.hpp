@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "passes.hpp"
@@ -80,7 +79,6 @@ using Work = std::function<void(const Share&)>;
 void run_on_cpu(Index count, Index member_bytes, bool may_split, const Scratch& scratch, const Work& work);
 /// Only enqueues.
 void run_on_gpu(const Place& place, Index count, std::byte* scratch, const Work& work);
-/// Waits for the stream, and fetches `flags` unless that is null.
-void await_gpu(const Place& place, const Flag* flags, std::span<Flag> on_host);
+void await_gpu(const Place& place);
 
 }  // namespace basalt::python

@@ -1,4 +1,6 @@
 // LU and Cholesky, dense and band, and the solves with their factors.
+#include <basalt/band.hpp>
+
 #include "functions.hpp"
 #include "sharing.hpp"
 
@@ -183,6 +185,23 @@ nb::object substitute(Call& call, const Factored& factored, const Array& b, cons
   return call.answer(call.deliver(solution));
 }
 
+/// gtsv reads the diagonals where they are, but eliminates again for each column of b.
+bool suits_gtsv(const Method& method, const Operand& a, const Operand& x) {
+  return method.factoring == Factoring::BandLu && method.kl == 1 && method.ku == 1 && x.columns == 1 &&
+         a.columns > 1 && a.transposed().is_column_major();
+}
+
+void solve_tridiagonal(const Queue& queue, const Operand& ab, const Operand& x, const Operand& info) {
+  with_scalar_of(x, [&]<class T> {
+    const auto diagonal = [&](Index row, Index first, Index size) {
+      return ab.block(row, 1, ab.columns).transposed().block(first, size, 1).vectors<const T>();
+    };
+    const Index n = ab.columns;
+    gtsv<T>(queue, {diagonal(2, 0, n - 1), diagonal(1, 0, n), diagonal(0, 1, n - 1)}, x.matrices<T>(),
+            infos(info));
+  });
+}
+
 nb::object solve_system(Call& call, System system, nb::handle b_object, Op op, bool overwrite_b) {
   const Array b = call.right_hand_sides(b_object, system.a, system.columns(), overwrite_b);
   const Shape batch = call.broadcast(system.a, b);
@@ -198,16 +217,25 @@ nb::object solve_system(Call& call, System system, nb::handle b_object, Op op, b
   const Operand rhs = b.over(batch);
   const Operand x = solution.over(batch);
   const Operand info = call.info(batch, failure_of(system.method), system.a.name);
-  const bool in_place = system.a.is_expendable && a.is_packed();
-  Scratch scratch;
-  const Slot factors = scratch.add(a.entry, system.factor_rows(), in_place ? 0 : a.columns);
-  const Slot pivots = scratch.add(Entry::Int32, system.pivots(), 1);
-  call.run(x.count, a.member_bytes() + 2 * x.member_bytes(), scratch, [&](const Share& share) {
-    const Factors work{system.method, in_place ? share(a) : share(factors), share(pivots)};
-    system.stage(call, share, share(a), work.a);
-    share.copy(share(rhs), share(x), {}, call.of_b());
-    call.engine().solve(share.queue, work, share(x), share(info));
-  });
+  const Index member_bytes = a.member_bytes() + 2 * x.member_bytes();
+  if (suits_gtsv(system.method, a, x)) {
+    call.run(x.count, member_bytes, {}, [&](const Share& share) {
+      share.inspect(share(a), call.of_a(Region::stored_band(a.columns, 1)));
+      share.copy(share(rhs), share(x), {}, call.of_b());
+      solve_tridiagonal(share.queue, share(a), share(x), share(info));
+    });
+  } else {
+    const bool in_place = system.a.is_expendable && a.is_packed();
+    Scratch scratch;
+    const Slot factors = scratch.add(a.entry, system.factor_rows(), in_place ? 0 : a.columns);
+    const Slot pivots = scratch.add(Entry::Int32, system.pivots(), 1);
+    call.run(x.count, member_bytes, scratch, [&](const Share& share) {
+      const Factors work{system.method, in_place ? share(a) : share(factors), share(pivots)};
+      system.stage(call, share, share(a), work.a);
+      share.copy(share(rhs), share(x), {}, call.of_b());
+      call.engine().solve(share.queue, work, share(x), share(info));
+    });
+  }
   call.finish();
   return call.answer(call.deliver(solution));
 }

@@ -16,6 +16,22 @@ def test_solves_match_scipy(device, rng, dtype, kl, ku, n):
     assert_close(device.get(x), scipy.linalg.solve_banded((kl, ku), np.nan_to_num(wide(ab)), wide(b)), dtype)
 
 
+@pytest.mark.parametrize("count", [3, 100])
+def test_tridiagonals_are_solved_where_they_lie(device, rng, dtype, count):
+    ab, a = band(rng, (2 * count,), 1, 1, 21, dtype)
+    b = random(rng, (count, 21, 1), dtype)
+    on_device = device.put(ab)
+    assert_close(device.get(basalt.solve_banded((1, 1), on_device[::2], device.put(b))), np.linalg.solve(wide(a[::2]), wide(b)), dtype)
+    np.testing.assert_array_equal(device.get(on_device), ab)
+
+    ab[count - 1, :, 4] = 0
+    with pytest.raises(basalt.LinAlgError, match=rf"member \[{count - 1}\] of ab is singular: pivot 5 "):
+        basalt.solve_banded((1, 1), device.put(ab[:count]), device.put(b))
+    ab[1, 2, 19] = np.inf
+    with pytest.raises(ValueError, match="ab must not contain"):
+        basalt.solve_banded((1, 1), device.put(ab[:count]), device.put(b))
+
+
 @pytest.mark.parametrize("lower", [False, True])
 @pytest.mark.parametrize(("kd", "n", "batch"), [(0, 3, (5,)), (1, 9, (37,)), (3, 20, ()), (20, 50, (3,))])
 def test_definite_solves_match_scipy(device, rng, dtype, lower, kd, n, batch):
