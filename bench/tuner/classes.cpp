@@ -35,13 +35,13 @@ struct Tunable {
   std::string_view routine;
 };
 
-constexpr std::array<Tunable, 21> tunables{
-    {{"band", "gbtrf"},      {"band", "gbsv"},       {"band", "gbtrs"},      {"dense", "getrf"},
-     {"dense", "potrf"},     {"dense", "geqrf"},     {"dense", "gesv"},      {"dense", "posv"},
-     {"dense", "getrs"},     {"dense", "potrs"},     {"dense", "inverse"},   {"dense", "getri"},
-     {"blas", "gemm"},       {"blas", "gemv"},       {"structured", "gtsv"}, {"structured", "pbtrf"},
-     {"structured", "pbsv"}, {"tile", "tile.potrf"}, {"tile", "tile.getrf"}, {"tile", "tile.geqrf"},
-     {"tile", "tile.gemm"}}};
+constexpr std::array<Tunable, 22> tunables{
+    {{"band", "gbtrf"},      {"band", "gbsv"},        {"band", "gbtrs"},      {"dense", "getrf"},
+     {"dense", "potrf"},     {"dense", "geqrf"},      {"dense", "gesv"},      {"dense", "posv"},
+     {"dense", "getrs"},     {"dense", "potrs"},      {"dense", "inverse"},   {"dense", "getri"},
+     {"blas", "gemm"},       {"blas", "gemv"},        {"structured", "gtsv"}, {"structured", "pbtrf"},
+     {"structured", "pbsv"}, {"structured", "pbtrs"}, {"tile", "tile.potrf"}, {"tile", "tile.getrf"},
+     {"tile", "tile.geqrf"}, {"tile", "tile.gemm"}}};
 
 /// A class of problems, but for its precision and count.
 struct Shapes {
@@ -112,7 +112,9 @@ void add_structured_shapes(std::vector<Shapes>& all, std::string_view routine) {
                    .nrhs = nrhs});
   };
   if (routine == "gtsv") {
-    for (const Span& n : {between(16, 128), between(129, 1024), between(1025, 8192)}) add(n, between(1, 1));
+    for (const Span& n : {between(16, 128), between(129, 1024), between(1025, 8192), between(8193, 65536),
+                          Span{65537, 1 << 18, 1 << 19, true}})
+      add(n, between(1, 1));
     return;
   }
   for (Index most = 2; most <= 64; most *= 2)

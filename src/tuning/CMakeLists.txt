@@ -3,7 +3,7 @@ set_source_files_properties(file.cpp TARGET_DIRECTORY basalt PROPERTIES
   COMPILE_DEFINITIONS BASALT_RELEASE="${PROJECT_VERSION}")
 
 # The tuning files that every build has, as paths from the project's root.
-set(shipped_tables src/tuning/tables/avx2.tuning)
+set(shipped_tables src/tuning/tables/avx2.tuning src/tuning/tables/avx512.tuning src/tuning/tables/hopper.tuning)
 
 # Each built-in table becomes a name and a string. The first that serves a device is used.
 set(entries "")

@@ -51,6 +51,7 @@ constexpr std::array rules{
     Rule{.routines = factor, .precisions = "s", .kl = up_to(3), .ku = up_to(3), .variant = rows(16, 16)},
     Rule{.routines = factor, .n = short_order, .kl = up_to(3), .ku = up_to(3), .variant = thread(16, 8)},
     Rule{.routines = gbtrf, .precisions = "dc", .kl = up_to(2), .ku = up_to(3), .count = from(12000), .variant = thread(32, 16)},
+    Rule{.routines = {Routine::Gbsv}, .precisions = "z", .kl = {3, 3}, .ku = up_to(3), .variant = rows(16, 8)},
     Rule{.routines = factor, .kl = up_to(3), .ku = up_to(3), .variant = thread(16, 16)},
 
     // Up to seven subdiagonals
@@ -75,7 +76,7 @@ constexpr std::array rules{
     Rule{.routines = gbtrf, .variant = rows(4, 8)},
     Rule{.routines = {Routine::Gbsv}, .precisions = "dz", .kl = from(33), .count = from(few.most + 1), .variant = split},
     Rule{.routines = gbtrf, .precisions = "d", .kl = {33, 40}, .count = from(few.most + 1), .variant = blocked(64, 2)},
-    Rule{.routines = gbtrf, .precisions = "z", .kl = {33, 40}, .count = from(few.most + 1), .variant = blocked(64, 1)},
+    Rule{.routines = gbtrf, .precisions = "z", .kl = {32, 40}, .count = from(few.most + 1), .variant = blocked(64, 1)},
     Rule{.routines = factor, .variant = window},
     Rule{.variant = split},
     Rule{.routines = gbtrf, .kl = up_to(4), .ku = up_to(64), .variant = in_place(32)},
@@ -85,6 +86,10 @@ constexpr std::array rules{
 
     // Solves
     Rule{.routines = gbtrs, .ops = "N", .kl = from(2), .nrhs = up_to(4), .count = few, .variant = warp(1)},
+    Rule{.routines = gbtrs, .precisions = "dcz", .ops = "N", .n = short_order, .kl = from(6), .nrhs = up_to(1), .variant = warp(1)},
+    Rule{.routines = gbtrs, .ops = "N", .n = short_order, .kl = from(4), .nrhs = up_to(1), .count = some, .variant = warp(1)},
+    Rule{.routines = gbtrs, .precisions = "dcz", .ops = "N", .n = short_order, .kl = from(4), .ku = from(6), .nrhs = up_to(1), .variant = warp(1)},
+    Rule{.routines = gbtrs, .ops = "N", .kl = from(8), .ku = from(11), .nrhs = up_to(1), .variant = warp(1)},
     Rule{.routines = gbtrs, .ops = "N", .kl = from(7), .nrhs = up_to(1), .count = many, .variant = warp(1)},
     Rule{.routines = gbtrs, .ops = "N", .kl = from(11), .nrhs = up_to(1), .variant = warp(1)},
     Rule{.routines = gbtrs, .precisions = "z", .ops = "N", .kl = from(11), .nrhs = up_to(2), .variant = warp(1)},

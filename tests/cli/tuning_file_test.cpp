@@ -56,6 +56,12 @@ class TuningFiles : public Scratch {
   int folders_ = 0;
 };
 
+TEST_F(TuningFiles, TheShippedTablesServeTheirInstructionSets) {
+  const Queue queue = Queue::cpu(3);
+  const std::string architecture = queue.device().architecture;
+  EXPECT_EQ(tuning_status(queue).built_in_table, architecture.starts_with("avx") ? architecture : "");
+}
+
 TEST_F(TuningFiles, TheFirstRuleThatMatchesAndCanRunWins) {
   const Queue queue =
       queue_reading(file_with("gbtrf -> rhs_lanes block=128\n"

@@ -8,10 +8,12 @@ inline namespace BASALT_TARGET {
 namespace gpu {
 namespace {
 
-template <class T>
+template <class T, int Threads>
 class TridiagonalParts {
  public:
-  static constexpr int max_threads = 256;
+  static constexpr int max_threads = Threads;
+  /// The kernel is bound by latency, so a third block is worth the registers that it takes from the others.
+  static constexpr int min_blocks = Threads == 128 ? 3 : 1;
 
   static TridiagonalPlan plan(const Problem& problem, const Variant& variant) {
     const TridiagonalParts kernel({.problem = problem}, variant);
@@ -104,7 +106,10 @@ std::optional<TridiagonalPlan> plan_tridiagonal(const Problem& problem, const Va
   if (variant.kernel != "parts") return std::nullopt;
   Problem filled = problem;
   filled.n = std::max<Index>(problem.n, 1);
-  return with_value(problem.precision, [&]<class T>() { return TridiagonalParts<T>::plan(filled, variant); });
+  return with_value(problem.precision, [&]<class T>() {
+    return variant.threads <= 128 ? TridiagonalParts<T, 128>::plan(filled, variant)
+                                  : TridiagonalParts<T, 256>::plan(filled, variant);
+  });
 }
 
 }  // namespace gpu
