@@ -31,7 +31,7 @@ if(BASALT_PYTHON)
   basalt_add_install_test(install-python python.sh $<TARGET_PROPERTY:basalt-python,INTERPRETER> $<BOOL:${BASALT_HAS_TILE}>)
 endif()
 
-foreach(library IN ITEMS basalt basalt_ompblas basalt_sundials basalt_tile)
+foreach(library IN ITEMS basalt basalt_ompblas basalt_sundials basalt_tile basalt_tile_mpi)
   list(APPEND libraries $<$<TARGET_EXISTS:${library}>:$<TARGET_FILE:${library}>>)
 endforeach()
 add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh ${libraries} COMMAND_EXPAND_LISTS)

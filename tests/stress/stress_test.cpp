@@ -1,6 +1,5 @@
 // Random calls of every routine, shape, placement and variant, among neighbours with special values. Each
 // test runs BASALT_STRESS_CALLS of them, and --gtest_random_seed draws others.
-#include <cstdlib>
 #include <limits>
 
 #include "band/fixture.hpp"
@@ -13,13 +12,6 @@ namespace {
 template <class Fixture>
 class Stress : public Fixture {
  protected:
-  void repeat(const std::function<void()>& draw_and_check) {
-    const char* const asked = std::getenv("BASALT_STRESS_CALLS");
-    const bool is_slow = this->is_emulated() || (this->is_openmp() && !this->is_on_gpu());
-    const Index calls = asked != nullptr ? std::stoll(asked) : is_slow ? 10 : 300;
-    while (this->calls_checked() < calls && !this->HasFailure()) draw_and_check();
-  }
-
   /// From 1 to `most`, as often of one magnitude as of another.
   Index size(Index most) {
     const double limit = static_cast<double>(this->is_emulated() ? std::min<Index>(most, 12) : most);

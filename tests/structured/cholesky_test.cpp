@@ -144,6 +144,7 @@ class BandCholeskyTest : public BackendTest {
 
 BASALT_SUITE(BandCholeskySmoke, BandCholeskyTest, "");
 BASALT_SUITE(BandCholesky, BandCholeskyTest, "");
+BASALT_SUITE(BandCholeskyStress, BandCholeskyTest, "");
 
 TEST_P(BandCholeskySmoke, NarrowAndWide) {
   check_random({.n = 9, .kd = 2, .nrhs = 2});
@@ -169,14 +170,14 @@ TEST_P(BandCholesky, EveryPlacement) {
     check_random({.n = 7, .kd = 2, .nrhs = 2, .count = 5, .placement = placement});
 }
 
-TEST_P(BandCholesky, RandomSizes) {
-  for (int turn = 0; turn < (is_emulated() || is_openmp() ? 1 : 10); ++turn) {
+TEST_P(BandCholeskyStress, RandomCalls) {
+  repeat([&] {
     check_random({.n = random().integer(1, 60),
                   .kd = random().integer(0, 35),
                   .nrhs = random().integer(0, 3),
                   .count = random().integer(1, is_emulated() ? 3 : 20),
                   .placement = random().pick(placements)});
-  }
+  });
 }
 
 TEST_P(BandCholesky, OneFactorServesManySystems) {

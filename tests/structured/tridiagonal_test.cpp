@@ -118,6 +118,7 @@ class TridiagonalTest : public BackendTest {
 
 BASALT_SUITE(GtsvSmoke, TridiagonalTest, "");
 BASALT_SUITE(Gtsv, TridiagonalTest, "");
+BASALT_SUITE(GtsvStress, TridiagonalTest, "");
 
 TEST_P(GtsvSmoke, ShortAndLongSystems) {
   check_random(13, {.nrhs = 2, .count = 5});
@@ -141,14 +142,14 @@ TEST_P(Gtsv, EveryPlacement) {
   if (!is_emulated()) check_random(13'000, {.count = 2, .placement = placements.back(), .has_vector = true});
 }
 
-TEST_P(Gtsv, RandomSizes) {
-  for (int turn = 0; turn < (is_emulated() ? 3 : 20); ++turn) {
+TEST_P(GtsvStress, RandomCalls) {
+  repeat([&] {
     const bool has_vector = random().integer(0, 1) == 0;
     check_random(random().integer(1, 300), {.nrhs = has_vector ? 1 : random().integer(0, 4),
                                             .count = random().integer(1, 20),
                                             .placement = random().pick(placements),
                                             .has_vector = has_vector});
-  }
+  });
 }
 
 // Every block of odd order is singular, so a method that inverts its parts fails here.

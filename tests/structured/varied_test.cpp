@@ -69,9 +69,11 @@ class VariedTest : public BackendTest {
   static constexpr Index misdescribed = 7;
   static constexpr Index largest = 14;
 
-  /// Several members share a shape, and one is empty.
-  static Index order_of(Index member) {
-    return std::array<Index, count>{5, 0, 1, 5, 5, largest, 2, 6, 9, 5, 3, 5}.at(member);
+  [[nodiscard]] Index order_of(Index member) const { return orders_.at(member); }
+
+  void draw_orders() {
+    for (Index member = 0; member < count; ++member)
+      orders_.at(member) = random().integer(member == singular || member == misdescribed ? 5 : 0, largest);
   }
 
   /// With `op`, factors and then solves. Otherwise does both in one call.
@@ -140,6 +142,8 @@ class VariedTest : public BackendTest {
 
  private:
   static constexpr Index ku = 2;
+  /// Several members share a shape, and one is empty.
+  std::array<Index, count> orders_{5, 0, 1, 5, 5, largest, 2, 6, 9, 5, 3, 5};
 
   Matrix random_matrix(Index n, Index kl, Family family) {
     Matrix a = random().matrix(n, n);
@@ -176,6 +180,15 @@ TEST_P(Varied, SolvesWithFactors) {
     for (const Family family : {Family::BandLu, Family::Lu}) check_solves(family, Uplo::Lower, op);
   }
   for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) check_solves(Family::Cholesky, uplo, Op::NoTrans);
+}
+
+TEST_P(Varied, RandomOrders) {
+  for (int turn = 0; turn < (is_emulated() || is_openmp() ? 2 : 50); ++turn) {
+    draw_orders();
+    check_solves(random().pick(std::array{Family::BandLu, Family::Lu, Family::Cholesky}),
+                 random().pick(std::array{Uplo::Lower, Uplo::Upper}),
+                 random().pick(std::array<std::optional<Op>, 2>{std::nullopt, Op::NoTrans}));
+  }
 }
 
 TEST_P(Varied, Products) {

@@ -76,6 +76,13 @@ std::vector<Queue> BackendTest::queues_for(const Problem& problem) const {
   return queues;
 }
 
+void BackendTest::repeat(const std::function<void()>& draw_and_check) {
+  const char* const asked = std::getenv("BASALT_STRESS_CALLS");
+  const bool is_slow = is_emulated() || (is_openmp() && !is_on_gpu());
+  const Index calls = asked != nullptr ? std::stoll(asked) : is_slow ? 10 : 300;
+  while (calls_checked_ < calls && !HasFailure()) draw_and_check();
+}
+
 void BackendTest::for_each_variant(const Problem& problem, std::string_view detail,
                                    const std::function<void(const Queue&)>& check) {
   for (const Queue& queue : queues_for(problem)) {

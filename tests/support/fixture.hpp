@@ -57,8 +57,8 @@ class BackendTest : public testing::TestWithParam<Target> {
   /// test, with one line for each of the first few variants.
   void for_each_variant(const Problem& problem, std::string_view detail,
                         const std::function<void(const Queue&)>& check);
-  /// How often that has called a `check`.
-  [[nodiscard]] Index calls_checked() const { return calls_checked_; }
+  /// For stress tests: goes on until that has called a `check` BASALT_STRESS_CALLS times.
+  void repeat(const std::function<void()>& draw_and_check);
 
  private:
   [[nodiscard]] std::vector<Queue> queues_for(const Problem& problem) const;
