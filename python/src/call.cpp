@@ -194,8 +194,8 @@ void Call::finish() {
   }
   const Index count = info_ ? product(info_->batch) : 0;
   Outcomes::Sheet& sheet = outcomes_->sheet();
-  const bool has_info = count <= std::ssize(sheet.info);
-  if (!has_info) {
+  const bool is_info_on_sheet = count <= std::ssize(sheet.info);
+  if (!is_info_on_sheet) {
     run(1, 0, {}, [&](const Share& share) {
       share.inspect(Operand::packed(info_->matrix.data, Entry::Int32, count, 1, 1), {&sheet.of_info});
     });
@@ -206,7 +206,8 @@ void Call::finish() {
   }
   if (sheet.of_a != 0 || sheet.of_b != 0)
     refuse("{} must not contain infs or NaNs", sheet.of_a != 0 ? first_->name : "b");
-  if (has_info ? std::ranges::count(std::span(sheet.info).first(count), 0) < count : sheet.of_info != 0)
+  if (is_info_on_sheet ? std::ranges::count(std::span(sheet.info).first(count), 0) < count
+                       : sheet.of_info != 0)
     raise_failure();
 }
 

@@ -21,7 +21,11 @@ def test_tridiagonals_are_solved_where_they_lie(device, rng, dtype, count):
     ab, a = band(rng, (2 * count,), 1, 1, 21, dtype)
     b = random(rng, (count, 21, 1), dtype)
     on_device = device.put(ab)
-    assert_close(device.get(basalt.solve_banded((1, 1), on_device[::2], device.put(b))), np.linalg.solve(wide(a[::2]), wide(b)), dtype)
+    assert_close(
+        device.get(basalt.solve_banded((1, 1), on_device[::2], device.put(b))),
+        np.linalg.solve(wide(a[::2]), wide(b)),
+        dtype,
+    )
     np.testing.assert_array_equal(device.get(on_device), ab)
 
     ab[count - 1, :, 4] = 0

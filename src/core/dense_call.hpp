@@ -43,9 +43,11 @@ enum class Step : char {
   /// Each sets `info` from the n x n factors in A, and fills B with NaN if that is not 0.
   InspectLu,
   InspectCholesky,
-  /// Scales gels's A and B down if they are near overflow, and notes both factors at `tau`.
-  MakeHeadroom,
-  /// Inspects gels's triangle likewise, with room for n more values at `tau`, and undoes the scaling.
+  /// For gels: the first flags the columns of A and B that are near overflow, and the second scales them
+  /// down. The
+  /// third inspects the triangle as above, and undoes the scaling. GelsMember describes their room at `tau`.
+  FindHuge,
+  ScaleDown,
   ConcludeGels,
   /// Sets `log_abs` and `sign` from getrf's factors.
   Determinant,

@@ -74,29 +74,38 @@ BASALT_INLINE T entry_after(Step step, const OperandView<T>& a, const T* tau, In
 
 inline constexpr Index rows_in_share = 128;
 
-/// Steps that set each entry on its own share out the rows too.
+/// Steps that take each entry on its own share out the rows too.
 BASALT_INLINE Index row_shares(Step step, const Problem& problem) {
-  const bool is_by_entry =
-      step == Step::Copy || step == Step::Clear || step == Step::Identity || step == Step::Reflectors;
+  const bool is_by_entry = step == Step::Copy || step == Step::Clear || step == Step::Identity ||
+                           step == Step::Reflectors || step == Step::FindHuge;
   return is_by_entry ? std::max<Index>((problem.m + rows_in_share - 1) / rows_in_share, 1) : 1;
 }
 
-/// These take a whole member, since they write to its workspace.
-BASALT_INLINE bool is_of_gels(Step step) { return step == Step::MakeHeadroom || step == Step::ConcludeGels; }
+/// These take all columns of a member, since they write to its workspace.
+BASALT_INLINE bool is_of_gels(Step step) {
+  return step == Step::FindHuge || step == Step::ScaleDown || step == Step::ConcludeGels;
+}
 
 BASALT_INLINE Index step_tasks(Step step, const Problem& problem) {
-  return is_of_gels(step) ? problem.count : ColumnShare::tasks(problem) * row_shares(step, problem);
+  return (is_of_gels(step) ? problem.count : ColumnShare::tasks(problem)) * row_shares(step, problem);
 }
 
 /// Runs one of `step_tasks`.
 template <class T, class Team>
 BASALT_INLINE void run_step(const Team& team, Step step, const DenseCall& call, Index task) {
-  if (is_of_gels(step)) return run_gels_step<T>(team, step, call, task);
   const Problem& problem = call.problem;
   const Index down = row_shares(step, problem);
-  const ColumnShare share(problem, task / down);
   const Index top = task % down * rows_in_share;
   const Index rows = down == 1 ? problem.m : std::min(problem.m - top, Index{rows_in_share});
+  if (is_of_gels(step)) {
+    const GelsMember<T, Team> member(team, call, task / down);
+    if (step == Step::FindHuge) return member.find_huge(top, rows);
+    if (step == Step::ScaleDown) return member.scale_down();
+    const Info info = member.conclude();
+    if (team.rank() == 0) call.info[task] = info;
+    return;
+  }
+  const ColumnShare share(problem, task / down);
   const OperandView<T> a(call.a, share.member);
   const OperandView<T> b = OperandView<T>(call.b, share.member).from(0, share.first);
   auto* const pivots = call.pivots.at<Pivot>(share.member);

@@ -37,70 +37,98 @@ BASALT_INLINE Info first_dependent_column(const Team& team, const OperandView<T>
   return 0;
 }
 
-/// Norms and sums of entries that are within this factor of overflow may overflow.
+/// A column of A or B with an entry within this factor of overflow is divided by it. That is exact, but for
+/// entries far below the column's rounding errors.
 inline constexpr int headroom = 1 << 24;
 
-/// Whether any of this thread's share of the entries is.
+/// Sets `is_huge[j]` for those columns, and leaves the rest.
 template <class T, class Team>
-BASALT_INLINE bool lacks_headroom(const Team& team, const OperandView<T>& a, Index rows, Index columns) {
+BASALT_INLINE void find_huge_columns(const Team& team, const OperandView<T>& a, Index rows, Index columns,
+                                     T* is_huge) {
   constexpr RealOf<T> most = std::numeric_limits<RealOf<T>>::max() / headroom;
-  int found = 0;
-  const auto look = [&](Index i, Index j) { found |= magnitude(a.stored(i, j)) > most ? 1 : 0; };
-  for_each_stored(team, a, rows, columns, look);
-  return found != 0;
+  for_each_stored(team, a, rows, columns, [&](Index i, Index j) {
+    if (magnitude(a.stored(i, j)) > most) is_huge[j] = T(RealOf<T>(1));
+  });
 }
 
-template <class T, class Team, class Factor>
-BASALT_INLINE void rescale(const Team& team, const OperandView<T>& a, Index rows, Index columns,
-                           const Factor& factor) {
-  for_each_stored(team, a, rows, columns,
-                  [&](Index i, Index j) { a.stored(i, j) = a.stored(i, j) * factor(i, j); });
+template <class T>
+BASALT_INLINE RealOf<T> scale_of_column(T is_huge) {
+  return is_zero(is_huge) ? 1 : RealOf<T>(1) / headroom;
 }
 
-/// Returns what the matrix was multiplied by.
+/// Whether any of so many flags is set.
 template <class T, class Team>
-BASALT_INLINE RealOf<T> make_headroom(const Team& team, const OperandView<T>& a, Index rows, Index columns) {
-  using Real = RealOf<T>;
-  if (sum_over(team, Real(lacks_headroom(team, a, rows, columns) ? 1 : 0)) == 0) return 1;
-  rescale(team, a, rows, columns, [](Index /*i*/, Index /*j*/) { return Real(1) / headroom; });
-  return Real(1) / headroom;
+BASALT_INLINE bool has_huge(const Team& team, const T* is_huge, Index count) {
+  RealOf<T> found = 0;
+  for (Index j = team.rank(); j < count; j += team.size()) found += real(is_huge[j]);
+  return sum_over(team, found) != 0;
 }
 
-/// Makes R, X and the residual below X those of the caller's A and B.
+/// One member of a gels. Its workspace at `tau` has a flag for each column of A and B, and then n more
+/// values.
 template <class T, class Team>
-BASALT_INLINE void undo_headroom(const Team& team, const DenseCall& call, Index member, RealOf<T> of_a,
-                                 RealOf<T> of_b) {
-  if (of_a == 1 && of_b == 1) return;
-  const Problem& problem = call.problem;
-  const Index unknowns = problem.op == Op::NoTrans ? problem.n : problem.m;
-  rescale(team, OperandView<T>(call.a, member), problem.n, problem.n,
-          [&](Index i, Index j) { return i <= j ? 1 / of_a : 1; });
-  rescale(team, OperandView<T>(call.b, member), problem.m, problem.nrhs,
-          [&](Index i, Index /*j*/) { return (i < unknowns ? of_a : 1) / of_b; });
-}
+class GelsMember {
+ public:
+  BASALT_INLINE GelsMember(const Team& team, const DenseCall& call, Index member)
+      : team_(team),
+        problem_(call.problem),
+        a_(call.a, member),
+        b_(call.b, member),
+        of_a_(call.tau.at<T>(member)),
+        of_b_(of_a_ + problem_.n) {}
 
-/// Runs MakeHeadroom or ConcludeGels.
-template <class T, class Team>
-BASALT_INLINE void run_gels_step(const Team& team, Step step, const DenseCall& call, Index member) {
-  const Problem& problem = call.problem;
-  const OperandView<T> a(call.a, member);
-  const OperandView<T> b(call.b, member);
-  T* const scales = call.tau.at<T>(member);
-  if (step == Step::MakeHeadroom) {
-    const RealOf<T> of_a = make_headroom(team, a, problem.m, problem.n);
-    const RealOf<T> of_b = make_headroom(team, b, problem.m, problem.nrhs);
-    if (team.rank() == 0) scales[0] = T(of_a);
-    if (team.rank() == 0) scales[1] = T(of_b);
-    return;
+  BASALT_INLINE void find_huge(Index top, Index rows) const {
+    find_huge_columns(team_, a_.from(top, 0), rows, problem_.n, of_a_);
+    find_huge_columns(team_, b_.from(top, 0), rows, problem_.nrhs, of_b_);
   }
-  const Info info = first_dependent_column(team, a, problem.m, 0, problem.n, scales + 2);
-  if (team.rank() == 0) call.info[member] = info;
-  team.sync();
-  undo_headroom<T>(team, call, member, real(scales[0]), real(scales[1]));
-  if (info == 0) return;
-  for_each_stored(team, b, problem.m, problem.nrhs,
-                  [&](Index i, Index j) { b.stored(i, j) = not_a_number<T>(); });
-}
+
+  /// A column's scale passes to its unknown, or with least norm to its equation.
+  BASALT_INLINE void scale_down() const {
+    if (!is_scaled()) return;
+    multiply(a_, problem_.m, problem_.n, [&](Index /*i*/, Index j) { return scale_of_column(of_a_[j]); });
+    multiply(b_, problem_.m, problem_.nrhs,
+             [&](Index i, Index j) { return scale_of_row(i, has_least_norm()) * scale_of_column(of_b_[j]); });
+  }
+
+  /// Judges the rank, and makes R, X and the residual below X those of the caller's A and B.
+  [[nodiscard]] BASALT_INLINE Info conclude() const {
+    const Info info = first_dependent_column(team_, a_, problem_.m, 0, problem_.n, of_b_ + problem_.nrhs);
+    const bool is_changed = is_scaled();
+    if (is_changed)
+      multiply(a_, problem_.n, problem_.n,
+               [&](Index i, Index j) { return i <= j ? 1 / scale_of_column(of_a_[j]) : 1; });
+    if (is_changed || info != 0) {
+      multiply(b_, problem_.m, problem_.nrhs, [&](Index i, Index j) {
+        return info != 0 ? not_a_number<RealOf<T>>()
+                         : scale_of_row(i, !has_least_norm()) / scale_of_column(of_b_[j]);
+      });
+    }
+    return info;
+  }
+
+ private:
+  [[nodiscard]] BASALT_INLINE bool has_least_norm() const { return problem_.op != Op::NoTrans; }
+  [[nodiscard]] BASALT_INLINE bool is_scaled() const {
+    return has_huge(team_, of_a_, problem_.n + problem_.nrhs);
+  }
+  [[nodiscard]] BASALT_INLINE RealOf<T> scale_of_row(Index i, bool follows_a) const {
+    return follows_a && i < problem_.n ? scale_of_column(of_a_[i]) : 1;
+  }
+
+  template <class Factor>
+  BASALT_INLINE void multiply(const OperandView<T>& matrix, Index rows, Index columns,
+                              const Factor& factor) const {
+    for_each_stored(team_, matrix, rows, columns,
+                    [&](Index i, Index j) { matrix.stored(i, j) = matrix.stored(i, j) * factor(i, j); });
+  }
+
+  const Team& team_;
+  const Problem& problem_;
+  OperandView<T> a_;
+  OperandView<T> b_;
+  T* of_a_;
+  T* of_b_;
+};
 
 }  // namespace BASALT_TARGET
 }  // namespace basalt

@@ -85,7 +85,6 @@ void Arguments::scalar(std::string_view name, Number value) const {
 }
 
 void Arguments::inner_block(Index size) const {
-  check_options_alike(routine_, fmt::format("inner_block = {}", size));
   if (size < 0) refuse(routine_, "inner_block", size, "not be negative");
 }
 

@@ -96,7 +96,7 @@ Shape within_limit(Shape tile, Shape matrix, Index most_entries) {
     if (tile.columns > 16) tile.rows = std::max<Index>(tile.rows / 2, 1);
     // A tall matrix gets tiles of a few columns, and would have very many if they were short too.
     if (matrix.rows > 16 * matrix.columns)
-      tile.rows = power_within(static_cast<double>(matrix.rows) / 16, 1, 1 << 20);
+      tile.rows = power_within(static_cast<double>(matrix.rows) / 16, 1, most_entries / 4);
   }
   return tile;
 }

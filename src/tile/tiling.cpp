@@ -55,6 +55,18 @@ bool is_long_to_copy(const Matrix<>& panel) {
   return panel.tile_rows() > 1 && !panel.storage()->is_resident() && panel.rows() > 16 * panel.columns();
 }
 
+TaskOptions for_panel(TaskOptions options, const Matrix<>& panel) {
+  constexpr Index least_entries = 1 << 17;
+  if (panel.tile_rows() == 1 || panel.rows() * panel.columns() < least_entries) return options;
+  const std::shared_ptr<Engine> engine = Engine::current();
+  const auto& workers = engine->workers();
+  if (std::ranges::contains(workers, DeviceKind::Cuda, &StarpuWorker::kind)) return options;
+  // Independent factorisations should not all wait for the same one.
+  const StarpuWorker& worker = workers[panel.storage()->serial_number() % std::ssize(workers)];
+  if (worker.is_usable()) options.worker = worker.number();
+  return options;
+}
+
 Matrix<> temporary(Element element, Index rows, Index columns, Shape tile) {
   const Window whole{element, {0, rows}, {0, columns}};
   return {std::make_shared<Storage>(whole, tile.rows > 0 ? tile : Shape{rows, columns}), whole};

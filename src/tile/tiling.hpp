@@ -1,6 +1,8 @@
 // Gives tiles to matrices whose makers left them open.
 #pragma once
 
+#include <basalt/tile/task.hpp>
+
 #include "tile/tile_sizes.hpp"
 
 namespace basalt::tile {
@@ -13,6 +15,9 @@ void settle_alike(const Matrix<>& a, const Matrix<>& b);
 
 /// Whether a panel is so tall that the copy which one task would make of it counts against a thin matrix.
 bool is_long_to_copy(const Matrix<>& panel);
+/// Gives the large panels of a matrix to one CPU worker, since each that factors one keeps the room for a
+/// copy.
+TaskOptions for_panel(TaskOptions options, const Matrix<>& panel);
 
 /// Zeros for an algorithm's own use. By default they are one tile. They stay on the rank that writes them.
 Matrix<> temporary(Element element, Index rows, Index columns, Shape tile = {});

@@ -340,6 +340,25 @@ TEST_P(DenseValues, LeastSquaresHoldsWhereNormsOverflow) {
   }
 }
 
+TEST_P(DenseValues, LeastSquaresScalesOnlyTheColumnsThatNeedIt) {
+  const Arithmetic arithmetic(precision());
+  const double huge = std::ldexp(1.0, arithmetic.max_exponent - 1);
+  const double tiny = rounded(precision(), std::ldexp(1.2345678, arithmetic.min_exponent + 2)).real();
+  for (const Op op : {Op::NoTrans, Op::ConjTrans}) {
+    Matrix a(2, 2);
+    a(0, 0) = huge;
+    a(1, 1) = 0.25;
+    const Form form{.routine = Routine::Gels, .op = op};
+    System system = system_for(random(), form, a, 2);
+    std::ranges::copy(std::array{huge, huge / 8, 0.0, tiny}, system.b.entries().begin());
+    check({form, {system}}, [&](const System& /*given*/, const System& result) {
+      require(std::ranges::equal(result.b.entries(), std::array<Number, 4>{1, huge / 2, 0, 4 * tiny}),
+              "X is not exact");
+      require(std::abs(result.a(0, 0)) == huge, "R(0, 0) = {}", result.a(0, 0).real());
+    });
+  }
+}
+
 TEST_P(DenseValues, LeastSquaresSolvesWhatIsMerelyIllConditioned) {
   const double epsilon = Arithmetic(precision()).epsilon;
   const double condition = 1e-4 / epsilon;

@@ -60,6 +60,8 @@ TEST_F(TileOutOfCore, AVeryTallMatrixHasFewTiles) {
   start(4);
   const Doubles a = with_sample(Doubles(52000, 40));
   EXPECT_LT(a.tile_rows() * a.tile_columns(), 1500);
+  // No column of this fits, but its tiles do.
+  tile::set(1, 1, Doubles(5'000'000, 1));
   runtime().wait();
 }
 

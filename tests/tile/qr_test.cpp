@@ -175,6 +175,23 @@ TEST_P(TileQr, LeastSquaresHoldsWhereNormsOverflow) {
   }
 }
 
+TEST_P(TileQr, LeastSquaresScalesOnlyTheColumnsThatNeedIt) {
+  const double huge = std::ldexp(1.0, Arithmetic(precision()).max_exponent - 1);
+  for (const Index columns : {2, 3}) {
+    Matrix a(2, columns);
+    a(0, 0) = huge;
+    a(1, 1) = 0.25;
+    Matrix b(columns, 1, huge / 8);
+    Matrix x(columns, 1);
+    x(0, 0) = 0.125;
+    x(1, 0) = huge / 2;
+    const Placed on_a = place(a);
+    Placed on_b = place(b);
+    tile::gels(*on_a, *on_b);
+    EXPECT_TRUE(std::ranges::equal(on_b.values().entries(), x.entries()));
+  }
+}
+
 TEST_P(TileQr, LeastSquaresReportsADependentColumn) {
   for (const Op view : {Op::NoTrans, Op::ConjTrans}) {
     Matrix a = random().matrix(60, 30);

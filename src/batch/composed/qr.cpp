@@ -77,11 +77,14 @@ void solve(Composer composer, DenseCall call) {
   const Matrices top = b.first(a.columns, b.columns);
   const bool has_least_norm = call.problem.op != Op::NoTrans;
   DenseCall given = call;
-  given.tau = composer.take(a.columns + 2, 1).operand.members;
+  const Matrices notes = composer.take(2 * a.columns + b.columns, 1);
+  given.tau = notes.operand.members;
   call.tau = composer.take(a.columns, 1).operand.members;
   call.problem.op = Op::NoTrans;
   if (has_least_norm) composer.set(Step::Clear, b.from(a.columns, 0));
-  composer.run(Step::MakeHeadroom, given);
+  composer.set(Step::Clear, notes.first(a.columns + b.columns, 1));
+  composer.run(Step::FindHuge, given);
+  composer.run(Step::ScaleDown, given);
   composer.run(recast(call, Routine::Geqrf, a));
   if (has_least_norm) {
     composer.trsm(Uplo::Lower, Diag::NonUnit, r.adjoint(), top);

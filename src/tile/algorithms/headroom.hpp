@@ -8,32 +8,32 @@
 
 namespace basalt::tile {
 
-/// Scales a matrix down by a power of two if it has entries near overflow. The tasks find that out, so
-/// nothing waits.
+/// Scales down the columns of a matrix that have entries near overflow. Tasks find them, so nothing waits.
 class Headroom {
  public:
-  explicit Headroom(const Matrix<>& a) : lacks_(temporary(a, 1, 1)) {
+  explicit Headroom(const Matrix<>& a) : is_huge_(temporary(a, a.columns(), 1)) {
     for_each_block(a, a, false, [&](Range rows, Range columns) {
       const Matrix<> block = a.block(rows, columns);
-      const Matrix<> own = temporary(a, 1, 1);
-      submit<CheckHeadroom>({.rank = rank_of(block)}, block, own);
-      add_tiles({}, 1, own, 1, lacks_);
+      const Matrix<> own = temporary(a, columns.size, 1);
+      submit<FindHuge>({.rank = rank_of(block)}, block, own);
+      add_tiles({}, 1, own, 1, is_huge_.in_rows(columns));
     });
     apply(a);
   }
 
-  /// These scale any matrix as that one was, and back.
+  /// These scale the same columns of any matrix, down and back up.
   void apply(const Matrix<>& b) const { rescale(b, true); }
   void undo(const Matrix<>& b) const { rescale(b, false); }
 
  private:
   void rescale(const Matrix<>& b, bool is_down) const {
     for_each_block(b, b, false, [&](Range rows, Range columns) {
-      if (is_stored(b, rows, columns)) submit<Rescale>(lacks_, is_down, b.block(rows, columns));
+      if (is_stored(b, rows, columns))
+        submit<Rescale>(is_huge_.in_rows(columns), is_down, b.block(rows, columns));
     });
   }
 
-  Matrix<> lacks_;
+  Matrix<> is_huge_;
 };
 
 }  // namespace basalt::tile

@@ -103,9 +103,7 @@ class Factorisation {
     Index strip = panel.tile_rows() > 1 && is_shared ? 32 : k.size;
     if (is_long_to_copy(panel)) strip = std::min(strip, (a_.columns() + 5) / 6);
     if (k.size <= strip) {
-      TaskOptions options = urgency.of(true);
-      if (is_long_to_copy(a_)) options.worker = worker_for_panels();
-      submit<Getrf>(options, panel, pivots_.in_rows(k), k.first);
+      submit<Getrf>(for_panel(urgency.of(true), panel), panel, pivots_.in_rows(k), k.first);
       return;
     }
     eliminate(by_tiles(k, strip), k, urgency);

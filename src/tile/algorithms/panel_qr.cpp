@@ -90,14 +90,8 @@ void factor_panel(const Urgency& urgency, Tree tree, Index width, const Matrix<>
   const Matrix<> rest = panel.from(n, 0);
   const Index wanted = tree == Tree::Automatic ? std::max(width, fewest_leaves(panel)) : panel.rows();
   const std::vector<Leaf> leaves = leaves_of(rest, wanted);
-  // Small panels of independent factorisations had better run side by side.
-  constexpr Index least_pinned_entries = 1 << 17;
-  const auto for_leaf = [&](TaskOptions options) {
-    if (wanted == 1 && panel.rows() * n >= least_pinned_entries) options.worker = worker_for_panels();
-    return options;
-  };
   if (leaves.size() < 2) {
-    submit<Geqrt>(for_leaf(urgency.of(true)), panel, t);
+    submit<Geqrt>(for_panel(urgency.of(true), panel), panel, t);
     return;
   }
   const Urgency shared{urgency.priority, false, std::ssize(leaves)};
@@ -111,7 +105,7 @@ void factor_panel(const Urgency& urgency, Tree tree, Index width, const Matrix<>
                  [&](const auto& tiles, const auto& stacked) { copy_tiles(placed, tiles, stacked); });
     nodes.push_back({v, temporary(panel, n, n)});
     ranks.push_back(leaf.rank);
-    submit<Geqrt>(for_leaf(placed.of(false)), v, nodes.back().t);
+    submit<Geqrt>(wanted == 1 ? for_panel(placed.of(false), panel) : placed.of(false), v, nodes.back().t);
   }
   const std::vector<Merge> merges = make_tree(tree, ranks, leaves.front().rows / n);
   for (const Merge& merge : merges) {

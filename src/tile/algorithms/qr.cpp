@@ -26,8 +26,9 @@ Index width_of_panel(const Matrix<>& panel, Index columns_to_right) {
 
 void check(Arguments& arguments, std::string_view routine, const Matrix<>& a, const QrOptions& options) {
   arguments.output("a", a).general();
+  check_options_alike(routine, fmt::format("inner_block = {} and tree = {}", options.inner_block,
+                                           static_cast<int>(options.tree)));
   arguments.inner_block(options.inner_block);
-  check_options_alike(routine, fmt::format("tree = {}", static_cast<int>(options.tree)));
   if (options.tree < Tree::Automatic || options.tree > Tree::Greedy)
     refuse(routine, "tree", static_cast<int>(options.tree), "be one of Tree's values");
 }
@@ -100,8 +101,11 @@ void gels(const Matrix<>& a, const Matrix<>& b, const QrOptions& options) {
   settle(tall, Use::Qr);
   settle(b, Use::ApplyQ);
   if (is_wide) set_tiles({}, 0, 0, b.from(top.size, 0));
-  const Headroom of_a(a);
+  const Headroom of_a(tall);
   const Headroom of_b(b);
+  // The scale of a column of A passes to its unknown, or with least norm to its equation.
+  const Matrix<> by_columns_of_a = b.in_rows(top).transposed();
+  if (is_wide) of_a.apply(by_columns_of_a);
   const Blocks blocks = factor(tall, is_wide, options);
   const Matrix<> r = tall.in_rows(top).triangular(Uplo::Upper);
   const Verdict verdict = inspect_rank(blocks);
@@ -113,8 +117,8 @@ void gels(const Matrix<>& a, const Matrix<>& b, const QrOptions& options) {
     trsm_tiles({}, 1, r, b.in_rows(top));
   }
   of_a.undo(r);
-  of_a.apply(b.in_rows({0, a.columns()}));
   of_b.undo(b);
+  if (!is_wide) of_a.apply(by_columns_of_a);
   verdict.guard(b);
 }
 

@@ -11,6 +11,7 @@
 #include "tile/cuts.hpp"
 #include "tile/kernels/inner_tasks.hpp"
 #include "tile/kernels/reflect.hpp"
+#include "tile/runtime/across_ranks.hpp"
 #include "tile/tiling.hpp"
 
 namespace basalt::tile {
@@ -91,6 +92,7 @@ Factors adopt(std::string_view routine, bool is_lq, const Matrix<>& reflectors, 
   arguments.input("tau", tau)
       .general()
       .sized(std::min({tau.rows(), reflectors.rows(), reflectors.columns()}), 1);
+  check_options_alike(routine, fmt::format("inner_block = {}", inner_block));
   arguments.inner_block(inner_block);
   settle(blocks.v, Use::Qr);
   for (const Range& k : blocks_of(blocks.v, tau.rows(), inner_block)) {

@@ -124,12 +124,12 @@ void InspectRank::run(Worker& worker, const Tiles<Read<>>& columns, Index first,
             sweep::InspectRank{entries_of(joined.block()), first, rows, witness.address(), info.data()});
 }
 
-void CheckHeadroom::run(Worker& worker, const Read<>& a, const Update<>& lacks) {
-  tile::run(worker, a.element(), sweep::CheckHeadroom{entries_of(a), lacks.address()});
+void FindHuge::run(Worker& worker, const Read<>& a, const Update<>& is_huge) {
+  tile::run(worker, a.element(), sweep::FindHuge{entries_of(a), is_huge.address()});
 }
 
-void Rescale::run(Worker& worker, const Read<>& lacks, bool is_down, const Update<>& b) {
-  tile::run(worker, b.element(), sweep::Rescale{entries_of(b), lacks.address(), is_down});
+void Rescale::run(Worker& worker, const Read<>& is_huge, bool is_down, const Update<>& b) {
+  tile::run(worker, b.element(), sweep::Rescale{entries_of(b), is_huge.address(), is_down});
 }
 
 void Report::cpu(Worker& worker, const Read<Info>& info, std::string_view routine, std::string_view fault,

@@ -119,14 +119,14 @@ struct InspectRank {
                   const Update<>& witness, const Update<Info>& info);
 };
 
-struct CheckHeadroom {
-  static constexpr const char* name = "inspect";
-  static void run(Worker& worker, const Read<>& a, const Update<>& lacks);
+struct FindHuge {
+  static constexpr const char* name = "find huge";
+  static void run(Worker& worker, const Read<>& a, const Update<>& is_huge);
 };
 
 struct Rescale {
   static constexpr const char* name = "rescale";
-  static void run(Worker& worker, const Read<>& lacks, bool is_down, const Update<>& b);
+  static void run(Worker& worker, const Read<>& is_huge, bool is_down, const Update<>& b);
 };
 
 /// Sets `gate` to 1, or throws a Failure, which makes it NaN. `fault` has a {} for `info`.

@@ -106,16 +106,16 @@ struct InspectRank {
   Info* info;
 };
 
-/// Sets the scalar `lacks` to 1 if B has an entry near overflow.
-struct CheckHeadroom {
+/// Sets the flag of each column of B that has an entry near overflow.
+struct FindHuge {
   Entries b;
-  void* lacks;
+  void* is_huge;
 };
 
-/// Scales B away from overflow, or back, unless `lacks` is 0.
+/// Scales the flagged columns of B down, or back up.
 struct Rescale {
   Entries b;
-  const void* lacks;
+  const void* is_huge;
   bool is_down;
 };
 
@@ -129,7 +129,7 @@ struct SpoilFactor {
 
 using Sweep = std::variant<sweep::Combine, sweep::Fill, sweep::ReflectorSystem, sweep::Reduce,
                            sweep::TraceMoves, sweep::MoveRows, sweep::ShiftPivots, sweep::Inspect,
-                           sweep::InspectRank, sweep::CheckHeadroom, sweep::Rescale, sweep::SpoilFactor>;
+                           sweep::InspectRank, sweep::FindHuge, sweep::Rescale, sweep::SpoilFactor>;
 
 void run_on_cpu(Precision precision, const Sweep& sweep);
 void run_on_gpu(void* stream, Precision precision, const Sweep& sweep);

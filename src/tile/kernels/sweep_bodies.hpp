@@ -227,18 +227,20 @@ BASALT_INLINE void run(const Team& team, const sweep::Inspect& job, Index /*shar
 }
 
 template <class T, class Team>
-BASALT_INLINE void run(const Team& team, const sweep::CheckHeadroom& job, Index share) {
+BASALT_INLINE void run(const Team& team, const sweep::FindHuge& job, Index share) {
   const Patch patch(job.b, share);
-  const OperandView<T> b = OperandView<T>(job.b.operand, 0).from(patch.top, patch.left);
-  if (lacks_headroom(team, b, patch.rows, patch.columns)) *static_cast<T*>(job.lacks) = T(RealOf<T>(1));
+  find_huge_columns(team, OperandView<T>(job.b.operand, 0).from(patch.top, patch.left), patch.rows,
+                    patch.columns, static_cast<T*>(job.is_huge) + patch.left);
 }
 
 template <class T, class Team>
 BASALT_INLINE void run(const Team& team, const sweep::Rescale& job, Index share) {
-  if (is_zero(*static_cast<const T*>(job.lacks))) return;
+  const auto* const is_huge = static_cast<const T*>(job.is_huge);
+  if (const Patch patch(job.b, share); !has_huge(team, is_huge + patch.left, patch.columns)) return;
   const OperandView<T> b(job.b.operand, 0);
-  const RealOf<T> factor = job.is_down ? RealOf<T>(1) / headroom : RealOf<T>(headroom);
-  set_patch<T>(team, job.b, share, [&](Index i, Index j) { return b(i, j) * factor; });
+  set_patch<T>(team, job.b, share, [&](Index i, Index j) {
+    return job.is_down ? b(i, j) * scale_of_column(is_huge[j]) : b(i, j) / scale_of_column(is_huge[j]);
+  });
 }
 
 BASALT_INLINE Index shares(const sweep::InspectRank& /*job*/) { return 1; }

@@ -101,13 +101,6 @@ std::shared_ptr<Engine> Engine::current() {
 
 Machine current_machine() { return Engine::current()->machine(); }
 
-std::optional<int> worker_for_panels() {
-  const std::shared_ptr<Engine> engine = Engine::current();
-  const auto found = std::ranges::find_if(engine->workers(), &StarpuWorker::is_usable);
-  const bool has_gpus = std::ranges::contains(engine->workers(), DeviceKind::Cuda, &StarpuWorker::kind);
-  return has_gpus || found == engine->workers().end() ? std::nullopt : std::optional(found->number());
-}
-
 bool has_other_ranks() {
   const std::shared_ptr<Engine> engine = Engine::find();
   return engine && engine->cluster() != nullptr;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <limits>
-#include <optional>
 
 namespace basalt::tile {
 
@@ -26,9 +25,6 @@ struct Machine {
 
 /// Throws if there is no Runtime.
 Machine current_machine();
-/// For tasks that follow one another and copy a whole panel, since each CPU worker that ran one would keep
-/// the room for that. Empty with GPUs.
-std::optional<int> worker_for_panels();
 /// False without a Runtime.
 bool has_other_ranks();
 
