@@ -22,7 +22,7 @@ class TileOutOfCore : public testing::Test {
   }
 
   void start(int mebibytes) const {
-    runtime_options() = {.host_mebibytes = mebibytes, .scratch_folder = folder_};
+    runtime_options() = {.gpus = 0, .host_mebibytes = mebibytes, .scratch_folder = folder_};
     runtime();
   }
 
@@ -40,6 +40,14 @@ TEST_F(TileOutOfCore, FactorsAMatrixOfFourTimesTheLimit) {
       written += link.to.ends_with("disk") ? link.bytes : 0;
     EXPECT_GE(written, 12 << 20);
     runtime().wait();
+  }
+}
+
+TEST_F(TileOutOfCore, WorksBesideAGpuIfThereIsOne) {
+  const tile::Runtime limited({.cpu_workers = 1, .host_mebibytes = 16, .scratch_folder = folder_});
+  for (const Solver solver : all_solvers) {
+    EXPECT_LT(error_of_solving(solver, with_sample(Doubles(1700, 1700))), 1e-12);
+    limited.wait();
   }
 }
 

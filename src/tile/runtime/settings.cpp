@@ -121,6 +121,8 @@ void choose(Settings& settings, const RuntimeOptions& options, const Allotment& 
   // StarPU 1.4's prefetch may wait for an eviction within the scheduler, where it blocks those who would make
   // it.
   if (options.host_mebibytes) settings.force("STARPU_PREFETCH", std::optional(0));
+  // StarPU takes pinned memory in pieces of 32 MiB, and waits for ever if the limit has no room for one.
+  if (options.host_mebibytes) settings.force("STARPU_DISABLE_PINNING", std::optional(1));
   // One queue by priority suits equal cores best. GPUs need their transfers planned ahead.
   settings.prefer("STARPU_SCHED", uses_gpus ? "dmdas" : "prio");
   settings.prefer("STARPU_NWORKER_PER_CUDA", std::to_string(Machine::streams_a_gpu));
