@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <ranges>
 #include <set>
 
 namespace basalt::tile {
@@ -142,23 +143,24 @@ Model Model::read(const std::string& path) {
   }
 }
 
-const Model::Sample* Model::nearest(const Kernel& kernel, std::span<const Shape> shapes) const {
+std::vector<const Model::Sample*> Model::nearest(const Kernel& kernel, std::span<const Shape> shapes) const {
   const auto found = samples.find(kernel);
-  if (found == samples.end()) return nullptr;
+  if (found == samples.end()) return {};
   const auto gap = [](Index a, Index b) {
     return std::abs(std::log(static_cast<double>(a + 1) / static_cast<double>(b + 1)));
   };
-  const Sample* best = nullptr;
-  double least = std::numeric_limits<double>::infinity();
+  std::vector<std::pair<double, const Sample*>> by_distance;
   for (const Sample& sample : found->second) {
     if (sample.shapes.size() != shapes.size()) continue;
     double distance = 0;
     for (std::size_t i = 0; i < shapes.size(); ++i)
       distance +=
           gap(sample.shapes[i].rows, shapes[i].rows) + gap(sample.shapes[i].columns, shapes[i].columns);
-    if (distance < least) std::tie(best, least) = std::pair(&sample, distance);
+    if (distance == 0) return {&sample};
+    by_distance.emplace_back(distance, &sample);
   }
-  return best;
+  std::ranges::sort(by_distance);
+  return by_distance | std::views::take(3) | std::views::values | std::ranges::to<std::vector>();
 }
 
 }  // namespace basalt::tile

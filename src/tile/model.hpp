@@ -29,8 +29,8 @@ struct Model {
   /// Throws an Error that names the file and its fault.
   static Model read(const std::string& path);
 
-  /// The one whose shapes are most like these, or null if there is none of this kernel.
-  [[nodiscard]] const Sample* nearest(const Kernel& kernel, std::span<const Shape> shapes) const;
+  /// The one of this kernel with these shapes, or else up to three whose shapes are most like them.
+  [[nodiscard]] std::vector<const Sample*> nearest(const Kernel& kernel, std::span<const Shape> shapes) const;
 };
 
 }  // namespace basalt::tile

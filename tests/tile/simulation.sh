@@ -24,5 +24,7 @@ expect 160 200 symm -n 4096 --gpus 4
 # The H200 took 47.9 ms. Its products are so short that moving tiles counts, and still its GPUs must share them.
 model=$(dirname "$0")/../../share/models/h200.json
 expect 41 55 gelqf -n 8192 --cpus 1
+# It took 92 ms at an order that the model lacks.
+expect 78 106 gelqf -n 12288 --cpus 1
 expect 1 3 symm -n 4096 --cpus 1 --gpus 4
 [[ $(ls "$folder") == model.json ]]

@@ -33,10 +33,13 @@ double seconds_on(DeviceKind kind, const Rates& rates, const detail::Submission&
                                                         : estimate(rates, shapes, load.element, flops));
   };
   const double guessed = guess(load.shapes, load.flops);
-  const Model::Sample* const sample =
-      model == nullptr ? nullptr : model->nearest({submission.name, load.element, kind}, load.shapes);
-  return sample == nullptr ? guessed
-                           : std::max(1e-9, sample->seconds * guessed / guess(sample->shapes, sample->flops));
+  if (model == nullptr) return guessed;
+  std::vector<double> scaled;
+  for (const Model::Sample* sample : model->nearest({submission.name, load.element, kind}, load.shapes))
+    scaled.push_back(sample->seconds * guessed / guess(sample->shapes, sample->flops));
+  // The median, since the largest shapes come from an algorithm's first step, which is often an outlier.
+  std::ranges::sort(scaled);
+  return scaled.empty() ? guessed : std::max(1e-9, scaled[(scaled.size() - 1) / 2]);
 }
 
 }  // namespace
