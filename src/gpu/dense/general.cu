@@ -50,7 +50,10 @@ template <class T>
 struct TinyStepKernel {
   static constexpr int max_threads = 64;
 
-  static bool suits(const Problem& problem) { return problem.m * std::max(problem.n, problem.nrhs) <= 64; }
+  /// Scattered writes cost more than the scattered reads of gels's steps.
+  static bool suits(Step step, const Problem& problem) {
+    return problem.m * std::max(problem.n, problem.nrhs) <= (is_of_gels(step) ? 64 : 16);
+  }
 
   DenseCall call;
   Step step;
@@ -74,7 +77,7 @@ void run(const Stream& stream, Step step, const DenseCall& call) {
   with_value(call.problem.precision, [&]<class T>() {
     using Tiny = TinyStepKernel<T>;
     const Index tasks = step_tasks(step, call.problem);
-    if (Tiny::suits(call.problem))
+    if (Tiny::suits(step, call.problem))
       return launch(stream, Grid{ceil_div(tasks, Tiny::max_threads), Tiny::max_threads, 0}, Tiny{call, step});
     const int threads = call.problem.m <= warp_size ? warp_size : StepKernel<T>::max_threads;
     launch(stream, grid_of(tasks, threads), StepKernel<T>{call, step});
