@@ -44,8 +44,8 @@ enum class Step : char {
   InspectLu,
   InspectCholesky,
   /// For gels: the first flags the columns of A and B that are near overflow, and the second scales them
-  /// down. The
-  /// third inspects the triangle as above, and undoes the scaling. GelsMember describes their room at `tau`.
+  /// down. The third inspects the triangle as above, and undoes the scaling. GelsMember describes their room
+  /// at `tau`.
   FindHuge,
   ScaleDown,
   ConcludeGels,

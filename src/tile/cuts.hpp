@@ -76,6 +76,14 @@ void for_each_block(const Matrix<>& a, const Matrix<>& b, bool meets_diagonal, c
   }
 }
 
+/// The same for the blocks of one matrix, but for those outside its triangle.
+template <class Function>
+void for_each_stored_block(const Matrix<>& a, const Function& function) {
+  for_each_block(a, a, false, [&](Range rows, Range columns) {
+    if (is_stored(a, rows, columns)) function(rows, columns);
+  });
+}
+
 /// Calls `function(window)` for what a view has of each tile, column by column.
 template <class Function>
 void for_each_tile(const Matrix<>& a, const Function& function) {

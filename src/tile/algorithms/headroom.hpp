@@ -12,7 +12,7 @@ namespace basalt::tile {
 class Headroom {
  public:
   explicit Headroom(const Matrix<>& a) : is_huge_(temporary(a, a.columns(), 1)) {
-    for_each_block(a, a, false, [&](Range rows, Range columns) {
+    for_each_stored_block(a, [&](Range rows, Range columns) {
       const Matrix<> block = a.block(rows, columns);
       const Matrix<> own = temporary(a, columns.size, 1);
       submit<FindHuge>({.rank = rank_of(block)}, block, own);
@@ -27,9 +27,8 @@ class Headroom {
 
  private:
   void rescale(const Matrix<>& b, bool is_down) const {
-    for_each_block(b, b, false, [&](Range rows, Range columns) {
-      if (is_stored(b, rows, columns))
-        submit<Rescale>(is_huge_.in_rows(columns), is_down, b.block(rows, columns));
+    for_each_stored_block(b, [&](Range rows, Range columns) {
+      submit<Rescale>(is_huge_.in_rows(columns), is_down, b.block(rows, columns));
     });
   }
 

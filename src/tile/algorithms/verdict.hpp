@@ -20,9 +20,8 @@ class Verdict {
 
   /// After that: makes a solution NaN if they failed.
   void guard(const Matrix<>& solution) const {
-    for_each_block(solution, solution, false, [&](Range rows, Range columns) {
-      if (is_stored(solution, rows, columns)) submit<Gate>(gate_, solution.block(rows, columns));
-    });
+    for_each_stored_block(
+        solution, [&](Range rows, Range columns) { submit<Gate>(gate_, solution.block(rows, columns)); });
   }
 
  private:
